@@ -42,6 +42,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- The version that Hadoop's logging backend binds to. -->
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>1.7.36</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

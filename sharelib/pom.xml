@@ -13,12 +13,29 @@
   <name>Ladle engine</name>
   <description>Runs in the Oozie launcher, in map tasks and on the command line.</description>
 
+  <properties>
+    <driver.groups>org.postgresql,com.h2database,org.mariadb.jdbc,com.mysql,com.oracle.database,com.microsoft.sqlserver</driver.groups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client</artifactId>
       <version>${hadoop.version}</version>
       <scope>provided</scope>
+    </dependency>
+
+    <dependency>
+      <groupId>org.apache.oozie</groupId>
+      <artifactId>oozie-sharelib-oozie</artifactId>
+      <version>${oozie.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
 
     <dependency>
@@ -52,4 +69,144 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <!--
+    `package` leaves two directories in target:
+      sharelib/  ladle.jar and the JDBC drivers: what goes into Oozie's sharelib
+      hadoop/    Hadoop's client, for the command line
+  -->
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>remove-jars-of-earlier-builds</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}</directory>
+                  <includes>
+                    <include>sharelib/*.jar</include>
+                    <include>hadoop/*.jar</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>drivers</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <includeGroupIds>${driver.groups}</includeGroupIds>
+              <outputDirectory>${project.build.directory}/sharelib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hadoop</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <!-- Not `provided`: that would leave out libraries that both Hadoop and Ladle use, such as Jackson. -->
+              <includeScope>compile</includeScope>
+              <excludeGroupIds>${driver.groups},org.apache.oozie,info.picocli,org.jspecify,org.apache.parquet,org.apache.orc</excludeGroupIds>
+              <outputDirectory>${project.build.directory}/hadoop</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>fixtures</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>io/ladle/testing/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/sharelib/ladle.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.postgresql</exclude>
+                  <exclude>com.h2database</exclude>
+                  <exclude>org.mariadb.jdbc</exclude>
+                  <exclude>com.mysql</exclude>
+                  <exclude>com.oracle.database.*</exclude>
+                  <exclude>com.microsoft.sqlserver</exclude>
+                  <exclude>org.checkerframework</exclude>
+                  <exclude>org.slf4j</exclude>
+                </excludes>
+              </artifactSet>
+              <!-- Every library in ladle.jar needs a line here, or it could clash with a cluster's copy. -->
+              <relocations>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>io.ladle.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>io.ladle.shaded.picocli</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                  <addHeader>false</addHeader>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Implementation-Title>Ladle</Implementation-Title>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
