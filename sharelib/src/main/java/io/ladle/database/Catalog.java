@@ -1,0 +1,27 @@
+package io.ladle.database;
+
+import io.ladle.row.Schema;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** What a database holds. */
+public interface Catalog {
+    /**
+     * The table or view that the user means, in whatever letter case, with or without its schema.
+     *
+     * @throws io.ladle.row.FailureException if there is none, with the nearest names
+     */
+    Table table(String typed) throws SQLException;
+
+    /** The table with exactly this name. A miss leaves the open transaction usable. */
+    Optional<Table> find(TableName name) throws SQLException;
+
+    /** The columns of the selected rows, learned without reading any. */
+    Schema describe(Selection selection) throws SQLException;
+
+    /** The tables, without views and partitions, of the schema that a bare name would be looked for in. */
+    List<TableName> tables() throws SQLException;
+
+    List<String> databases() throws SQLException;
+}

@@ -1,0 +1,17 @@
+package io.ladle.database;
+
+import io.ladle.row.RowWriter;
+import io.ladle.row.Schema;
+import java.sql.SQLException;
+
+/** The writing side of a database. */
+public interface Sink {
+    /**
+     * Opens the fastest path that inserts rows inside the open transaction, checking constraints and firing triggers as
+     * INSERT does. It commits nothing. After the writer fails or is closed early, the connection can still roll back, to
+     * a savepoint too. The writer reports a driver's error as the cause of an {@link java.io.IOException}.
+     *
+     * @param columns some of the table's columns, in the order of the batches
+     */
+    RowWriter load(Table table, Schema columns) throws SQLException;
+}

@@ -1,0 +1,21 @@
+package io.ladle.database;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an import would like its rows divided.
+ *
+ * @param shares the most shares to make
+ * @param splitBy the user's column or expression; a dialect may do better, as long as the rows are the same
+ * @param boundaryQuery the user's query for the least and greatest value of {@code splitBy}; rows outside are left out
+ * @param keyRange a column on which the selection is a narrow range, so that splitting on it avoids a full scan
+ */
+public record Splitting(
+        int shares,
+        @Nullable String splitBy,
+        @Nullable String boundaryQuery,
+        @Nullable String keyRange) {
+    public static Splitting into(int shares) {
+        return new Splitting(shares, null, null, null);
+    }
+}
