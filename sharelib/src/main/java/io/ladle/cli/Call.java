@@ -1,0 +1,77 @@
+package io.ladle.cli;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.store.Volume;
+import io.ladle.transfer.Cancellation;
+import io.ladle.transfer.Connector;
+import io.ladle.transfer.Progress;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/** What a tool has beside its own flags. Whatever is printed through it has the call's secrets masked. */
+public final class Call {
+    private final Invocation invocation;
+    private final List<String> connectorArguments;
+    private final Cancellation cancellation;
+    private final Progress progress = new Progress();
+    private final ProgressDisplay display;
+    private final List<ConnectionSettings> connections = new CopyOnWriteArrayList<>();
+
+    Call(Invocation invocation, List<String> connectorArguments, Cancellation cancellation) {
+        this.invocation = invocation;
+        this.connectorArguments = connectorArguments;
+        this.cancellation = cancellation;
+        this.display = new ProgressDisplay(progress, invocation.err());
+    }
+
+    public Invocation invocation() {
+        return invocation;
+    }
+
+    public Configuration conf() {
+        return invocation.conf();
+    }
+
+    /** What followed a bare {@code --}. */
+    public List<String> connectorArguments() {
+        return connectorArguments;
+    }
+
+    public Cancellation cancellation() {
+        return cancellation;
+    }
+
+    /** Shows the progress from now until the tool returns. */
+    public Progress progress() {
+        display.start();
+        return progress;
+    }
+
+    public Path path(String typed) throws IOException {
+        return Volume.qualify(typed, conf());
+    }
+
+    public Connector connector(ConnectionSettings settings) {
+        connections.add(settings);
+        return new Connector(settings, cancellation);
+    }
+
+    public void note(String remark) {
+        display.println(scrub(remark));
+    }
+
+    String scrub(String text) {
+        String scrubbed = text;
+        for (ConnectionSettings connection : connections) {
+            scrubbed = connection.scrub(scrubbed);
+        }
+        return scrubbed;
+    }
+
+    void end() {
+        display.stop();
+    }
+}

@@ -1,0 +1,119 @@
+package io.ladle.cli;
+
+import io.ladle.format.Conventions;
+import io.ladle.row.LadleException;
+import io.ladle.store.Json;
+import io.ladle.store.RunIdentity;
+import io.ladle.transfer.Cancellation;
+import io.ladle.transfer.Errors;
+import io.ladle.transfer.Report;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.conf.Configuration;
+
+/** The entry point. */
+public final class Ladle {
+    private static final long CLEAN_UP_SECONDS = 30;
+
+    private Ladle() {}
+
+    public static void main(String[] args) {
+        Logging.silence();
+        Configuration conf = new Configuration();
+        conf.addResource("mapred-site.xml");
+        Conventions conventions =
+                "sqoop".equals(System.getProperty("ladle.command")) ? Conventions.SQOOP : Conventions.LADLE;
+        Invocation invocation = new Invocation(conf, System.out, System.err, RunIdentity.fresh(), conventions);
+        System.exit(run(List.of(args), invocation).exitCode());
+    }
+
+    /** Runs one command line, and prints its result or its error. On SIGINT or SIGTERM it stops and cleans up. */
+    public static Outcome run(List<String> args, Invocation invocation) {
+        Cancellation cancellation = new Cancellation();
+        CountDownLatch ended = new CountDownLatch(1);
+        Thread onSignal = new Thread(() -> stopAndWait(cancellation, ended), "ladle-stop");
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        try {
+            return run(args, invocation, cancellation);
+        } finally {
+            ended.countDown();
+            if (!cancellation.isCancelled()) {
+                Runtime.getRuntime().removeShutdownHook(onSignal);
+            }
+        }
+    }
+
+    private static Outcome run(List<String> args, Invocation invocation, Cancellation cancellation) {
+        Call call = new Call(invocation, List.of(), cancellation);
+        Parser.OutputFlags output = new Parser.OutputFlags();
+        try {
+            invocation.conf().addResource("ladle-site.xml");
+            // Hadoop would otherwise close its file systems under the clean-up that a signal starts.
+            invocation.conf().setBoolean("fs.automatic.close", false);
+            Arguments arguments = Arguments.read(args, invocation.conf());
+            Tool tool = Tools.create(arguments.tool());
+            Parser parser = new Parser(tool);
+            output = parser.output();
+            parser.parse(arguments.flags(), invocation.conf());
+            if (output.verbose) {
+                Logging.showDetail();
+            }
+            call = new Call(invocation, arguments.connectorArguments(), cancellation);
+            Report report = output.help
+                    ? Report.of(parser.commandLine().getUsageMessage().stripTrailing())
+                    : tool.run(call);
+            call.end();
+            return succeed(report, call, output);
+        } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+            call.end();
+            return fail(e, call, output);
+        }
+    }
+
+    private static Outcome succeed(Report report, Call call, Parser.OutputFlags output) {
+        if (output.json) {
+            call.invocation().out().writeBytes(Json.bytes(report.data()));
+        } else if (!report.text().isEmpty()) {
+            call.invocation().out().writeBytes((report.text() + "\n").getBytes(StandardCharsets.UTF_8));
+        }
+        call.invocation().out().flush();
+        Map<String, String> data = new LinkedHashMap<>();
+        report.data().properties().stream()
+                .filter(field -> field.getValue().isValueNode())
+                .forEach(field -> data.put(field.getKey(), field.getValue().asText("")));
+        return new Outcome(0, data, report.text());
+    }
+
+    private static Outcome fail(Throwable thrown, Call call, Parser.OutputFlags output) {
+        LadleException error = Errors.explain(thrown);
+        String message = call.scrub(error.getMessage());
+        if (output.verbose) {
+            call.note(ExceptionUtils.getStackTrace(thrown));
+        }
+        call.note("ladle: " + message);
+        if (output.json) {
+            call.invocation()
+                    .out()
+                    .writeBytes(Json.bytes(
+                            Json.object().put("exitCode", error.exitCode()).put("error", message)));
+        }
+        return new Outcome(error.exitCode(), Map.of(), message);
+    }
+
+    private static void stopAndWait(Cancellation cancellation, CountDownLatch ended) {
+        cancellation.cancel();
+        try {
+            if (!ended.await(CLEAN_UP_SECONDS, TimeUnit.SECONDS)) {
+                System.err.println("ladle: Gave up on cleaning up. The next run does it.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package io.ladle.cli;
+
+import java.util.Map;
+
+/**
+ * How a call of Ladle ended.
+ *
+ * @param data what a workflow can read as action data; empty after a failure
+ * @param message the summary, or the cause of the failure, with no secret in it
+ */
+public record Outcome(int exitCode, Map<String, String> data, String message) {}

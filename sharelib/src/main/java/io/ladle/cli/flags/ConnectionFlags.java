@@ -1,0 +1,103 @@
+package io.ladle.cli.flags;
+
+import io.ladle.cli.Call;
+import io.ladle.database.ConnectionSettings;
+import io.ladle.row.UsageException;
+import io.ladle.transfer.Connector;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Which database, and as whom. */
+public final class ConnectionFlags {
+    @Option(names = "--connect", paramLabel = "URL", description = "The database's JDBC URL.")
+    @Nullable
+    String url;
+
+    @Option(names = "--username", paramLabel = "NAME", description = "The database user.")
+    @Nullable
+    String user;
+
+    @Mixin
+    PasswordFlags password;
+
+    @Option(names = "--driver", paramLabel = "CLASS", description = "The JDBC driver, where the URL does not tell.")
+    @Nullable
+    String driver;
+
+    @Option(
+            names = "--connection-param-file",
+            paramLabel = "FILE",
+            description = "A local properties file of settings for the driver.")
+    @Nullable
+    Path parameterFile;
+
+    @Option(names = "--schema", paramLabel = "NAME", description = "The schema in which to look for a table.")
+    @Nullable
+    String schema;
+
+    @Option(names = "--fetch-size", paramLabel = "ROWS", description = "Rows per round trip, where JDBC reads them.")
+    @Nullable
+    Integer fetchSize;
+
+    @Option(
+            names = "--relaxed-isolation",
+            description = "Read uncommitted rows, where the database would block on them.")
+    boolean relaxedIsolation;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "SECONDS",
+            description = "How long a database may stay silent and unreachable before the run fails.")
+    @Nullable
+    Integer timeout;
+
+    public Connector connector(Call call) throws IOException {
+        if (url == null) {
+            throw new UsageException("--connect is missing: give the database's JDBC URL.");
+        }
+        Map<String, String> properties = parameters();
+        if (user != null) {
+            properties.put("user", user);
+        }
+        password.read(call).ifPresent(secret -> properties.put("password", secret));
+        return call.connector(new ConnectionSettings(url, driver, properties, options(call)));
+    }
+
+    private Map<String, String> parameters() throws IOException {
+        Properties loaded = new Properties();
+        if (parameterFile != null) {
+            try (Reader in = Files.newBufferedReader(parameterFile)) {
+                loaded.load(in);
+            }
+        }
+        Map<String, String> parameters = new HashMap<>();
+        loaded.stringPropertyNames().forEach(name -> parameters.put(name, loaded.getProperty(name)));
+        return parameters;
+    }
+
+    private Map<String, String> options(Call call) {
+        Map<String, String> options = new HashMap<>(call.conf().getValByRegex("^(oraoop|oracle|pgbulkload)\\."));
+        options.putAll(ConnectorFlags.parse(call.connectorArguments()));
+        if (schema != null) {
+            options.put("schema", schema);
+        }
+        if (fetchSize != null) {
+            options.put("fetch-size", fetchSize.toString());
+        }
+        if (relaxedIsolation) {
+            options.put("relaxed-isolation", "true");
+        }
+        if (timeout != null) {
+            options.put("timeout", timeout.toString());
+        }
+        return options;
+    }
+}

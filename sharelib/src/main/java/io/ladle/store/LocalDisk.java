@@ -1,0 +1,83 @@
+package io.ladle.store;
+
+import java.io.BufferedOutputStream;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+
+/**
+ * The local disk, without what makes Hadoop's own view of it unfit: checksum files that are renamed in a second step,
+ * a process forked for each change of mode, and renames that overwrite.
+ */
+final class LocalDisk extends RawLocalFileSystem {
+    /** Creates a file with the process's umask and the directory's default ACL, as any other program would. */
+    FSDataOutputStream createNew(Path path) throws IOException {
+        Files.createFile(local(path));
+        return new FSDataOutputStream(new BufferedOutputStream(new FileOutputStream(pathToFile(path))), null);
+    }
+
+    /** Fails if the destination exists. For a directory with something in it, that check and the rename are one step. */
+    void move(Path from, Path to) throws IOException {
+        try {
+            Files.move(local(from), local(to));
+        } catch (FileSystemException e) {
+            throw Files.exists(local(to)) ? new FileAlreadyExistsException(to.toString()) : e;
+        }
+    }
+
+    /** Gives a file a second name. Unlike a rename, this can never overwrite. */
+    void link(Path existing, Path name) throws IOException {
+        Files.createLink(local(name), local(existing));
+    }
+
+    /** Makes a file's bytes, or a directory's entries, outlast a power cut. */
+    void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(local(path), StandardOpenOption.READ)) {
+            channel.force(true);
+        }
+    }
+
+    @Override
+    public boolean mkdirs(Path path, FsPermission ignored) throws IOException {
+        return mkdirs(path);
+    }
+
+    @Override
+    public boolean mkdirs(Path path) throws IOException {
+        Files.createDirectories(local(path));
+        return true;
+    }
+
+    @Override
+    public void setPermission(Path path, FsPermission permission) throws IOException {
+        Files.setPosixFilePermissions(local(path), PosixFilePermissions.fromString(permission.toString()));
+    }
+
+    @Override
+    public FileStatus getFileStatus(Path path) throws IOException {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(local(path), BasicFileAttributes.class);
+            long modified = attributes.lastModifiedTime().toMillis();
+            return new FileStatus(attributes.size(), attributes.isDirectory(), 1, 0, modified, makeQualified(path));
+        } catch (NoSuchFileException e) {
+            throw new FileNotFoundException(path + " does not exist");
+        }
+    }
+
+    private java.nio.file.Path local(Path path) {
+        return pathToFile(path).toPath();
+    }
+}

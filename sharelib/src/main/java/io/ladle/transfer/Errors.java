@@ -1,0 +1,68 @@
+package io.ladle.transfer;
+
+import io.ladle.row.FailureException;
+import io.ladle.row.LadleException;
+import io.ladle.row.TransientException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.util.List;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.ipc.RemoteException;
+import org.apache.hadoop.ipc.RetriableException;
+import org.apache.hadoop.ipc.StandbyException;
+
+/** Turns whatever a transfer threw into a message and an exit code. */
+public final class Errors {
+    private static final List<Class<? extends Exception>> PASSING = List.of(
+            SocketException.class,
+            UnknownHostException.class,
+            InterruptedIOException.class,
+            InterruptedException.class,
+            StandbyException.class,
+            RetriableException.class);
+
+    private Errors() {}
+
+    public static LadleException explain(Throwable error) {
+        List<Throwable> chain = ExceptionUtils.getThrowableList(error);
+        for (Throwable link : chain) {
+            if (link instanceof LadleException known) {
+                return known;
+            }
+        }
+        if (chain.stream().anyMatch(OutOfMemoryError.class::isInstance)) {
+            return new FailureException("Ladle ran out of memory. Give it a larger heap, or lower -m.", error);
+        }
+        for (Throwable link : chain) {
+            if (link instanceof IOException failure) {
+                return chain.stream().anyMatch(Errors::mayPass)
+                        ? new TransientException(describe(failure), error)
+                        : new FailureException(describe(failure), error);
+            }
+        }
+        return new FailureException("Unexpected error: " + error + ". --verbose shows where.", error);
+    }
+
+    private static boolean mayPass(Throwable error) {
+        return PASSING.stream().anyMatch(type -> type.isInstance(error))
+                || (error instanceof RemoteException remote
+                        && remote.getClassName().matches(".*(SafeMode|Standby|Retriable)Exception"));
+    }
+
+    private static String describe(IOException error) {
+        // Hadoop appends the server's stack trace to the message.
+        String message = String.valueOf(error.getMessage()).lines().findFirst().orElse("");
+        if (error instanceof AccessDeniedException) {
+            return "Permission denied: " + message;
+        }
+        boolean speaksForItself = error instanceof FileNotFoundException || message.contains(" ");
+        return speaksForItself && !(error instanceof FileSystemException)
+                ? message
+                : error.getClass().getSimpleName() + ": " + message;
+    }
+}

@@ -1,0 +1,12 @@
+package io.ladle.transfer.task;
+
+import io.ladle.transfer.Execution;
+import java.io.Serializable;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * All that a map task is told, apart from secrets.
+ *
+ * @param mailbox the directory where each attempt leaves its {@link Verdict}
+ */
+record Assignment(Task<?> task, int index, int taskCount, Execution execution, Path mailbox) implements Serializable {}

@@ -1,0 +1,54 @@
+package io.ladle.transfer.task;
+
+import io.ladle.row.UsageException;
+import io.ladle.transfer.Run;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/** A place to run tasks. */
+public sealed interface Runner permits ThreadRunner, YarnRunner {
+    /** Below this, one process is done before a job's containers would have made up for their start. */
+    long SMALLEST_FOR_YARN = 2L << 30;
+
+    /**
+     * The place that the user asked for, or else the one that suits the size.
+     *
+     * @param bytes the transfer's likely size; negative if unknown
+     * @param data where the tasks read or write
+     */
+    static Runner choose(Run run, long bytes, Path data) {
+        boolean hasCluster = "yarn".equals(run.conf().get("mapreduce.framework.name"));
+        boolean onThisDisk = "file".equals(data.toUri().getScheme());
+        return switch (run.execution().runOn()) {
+            case LOCAL -> new ThreadRunner(run);
+            case AUTO ->
+                hasCluster && !onThisDisk && (bytes < 0 || bytes >= SMALLEST_FOR_YARN)
+                        ? new YarnRunner(run)
+                        : new ThreadRunner(run);
+            case YARN -> {
+                if (!hasCluster) {
+                    throw new UsageException(
+                            "--run-on yarn needs a cluster. Set HADOOP_CONF_DIR to its configuration.");
+                }
+                if (onThisDisk) {
+                    throw new UsageException("Tasks on YARN cannot reach " + data + ". Use --run-on local.");
+                }
+                yield new YarnRunner(run);
+            }
+        };
+    }
+
+    /** How many tasks to make: the user's {@code -m}, else what the size is worth here. */
+    int tasksFor(long bytes);
+
+    /**
+     * Returns the result of one successful attempt of each task, in order. On the first failure that a retry cannot
+     * mend it stops the other tasks, waits for them, and throws that failure.
+     */
+    <R extends Serializable> List<R> run(Job<R> job) throws IOException;
+
+    /** For summaries, such as "2 threads" or "4 map tasks on YARN". */
+    String describe(int tasks);
+}

@@ -1,0 +1,133 @@
+package io.ladle.transfer.task;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.row.TransientException;
+import io.ladle.store.Digests;
+import io.ladle.store.Volume;
+import io.ladle.transfer.Report;
+import io.ladle.transfer.Run;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.TaskCounter;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+import org.apache.hadoop.mapreduce.security.TokenCache;
+
+/** Runs tasks as a map-only MapReduce job. Hadoop retries an attempt that dies or fails for a passing reason. */
+public record YarnRunner(Run run) implements Runner {
+    /** A caller that needs the ids of the jobs, as Oozie's launcher does, finds them in its configuration. */
+    public static final String SUBMITTED_JOBS = "ladle.submitted.jobs";
+
+    private static final int FEWEST_TASKS_UNASKED = 4;
+    private static final int MOST_TASKS_UNASKED = 8;
+    private static final long BYTES_WORTH_A_TASK = 2L << 30;
+    private static final long POLL_MILLIS = 200;
+    private static final int POLLS_PER_COUNTER_UPDATE = 10;
+
+    @Override
+    public int tasksFor(long bytes) {
+        long worthwhile = Math.max(FEWEST_TASKS_UNASKED, Math.min(MOST_TASKS_UNASKED, bytes / BYTES_WORTH_A_TASK));
+        boolean tiny = bytes >= 0 && bytes < (16L << 20);
+        return Objects.requireNonNullElse(run.execution().mappers(), tiny ? 1 : (int) worthwhile);
+    }
+
+    @Override
+    public <R extends Serializable> List<R> run(Job<R> job) throws IOException {
+        Volume home = Volume.of(new Path("."), run.conf());
+        Path directory = home.fileSystem().makeQualified(new Path(".ladle/jobs", Digests.unique()));
+        home.makeDirectories(directory);
+        try (org.apache.hadoop.mapreduce.Job submitted = submit(job, directory)) {
+            run.note("Running as " + submitted.getJobID() + ": " + submitted.getTrackingURL());
+            Mailbox<R> mailbox = new Mailbox<>(home, directory);
+            try {
+                follow(submitted, mailbox);
+            } finally {
+                if (!submitted.isComplete()) {
+                    submitted.killJob();
+                }
+            }
+            if (mailbox.results().size() < job.tasks().size()) {
+                String ending = submitted.getJobID() + " ended as " + submitted.getJobState() + ". "
+                        + submitted.getStatus().getFailureInfo().strip();
+                throw mailbox.lastPassingFailure().orElseGet(() -> new TransientException(ending));
+            }
+            return mailbox.results();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while a job was running");
+        } finally {
+            home.delete(directory);
+        }
+    }
+
+    @Override
+    public String describe(int tasks) {
+        return Report.count(tasks, "map task") + " on YARN";
+    }
+
+    private org.apache.hadoop.mapreduce.Job submit(Job<?> job, Path mailbox) throws IOException, InterruptedException {
+        Configuration conf = new Configuration(run.conf());
+        JobJars.addTo(conf);
+        org.apache.hadoop.mapreduce.Job mapReduce = org.apache.hadoop.mapreduce.Job.getInstance(
+                conf, Objects.requireNonNullElse(run.execution().jobName(), job.name()));
+        mapReduce.setInputFormatClass(AssignmentFormat.class);
+        mapReduce.setMapperClass(TaskMapper.class);
+        mapReduce.setOutputFormatClass(NullOutputFormat.class);
+        mapReduce.setNumReduceTasks(0);
+        mapReduce.setJobSetupCleanupNeeded(false);
+        // A second copy of a slow task would only load the slow database more, and break the cap that -m sets.
+        mapReduce.setSpeculativeExecution(false);
+        TokenCache.obtainTokensForNamenodes(
+                mapReduce.getCredentials(), job.paths().toArray(Path[]::new), mapReduce.getConfiguration());
+        ConnectionSettings connection = job.connection();
+        if (connection != null) {
+            mapReduce.getCredentials().addSecretKey(TaskMapper.CONNECTION_SECRET, Wire.encode(connection));
+        }
+
+        List<Assignment> assignments = new ArrayList<>();
+        for (Task<?> task : job.tasks()) {
+            assignments.add(new Assignment(task, assignments.size(), job.tasks().size(), run.execution(), mailbox));
+        }
+        AssignmentFormat.SUBMITTING.set(assignments);
+        try {
+            mapReduce.submit();
+        } catch (ClassNotFoundException e) {
+            throw new IOException("The job's classes are missing", e);
+        } finally {
+            AssignmentFormat.SUBMITTING.remove();
+        }
+        remember(mapReduce.getJobID().toString());
+        return mapReduce;
+    }
+
+    private void remember(String jobId) {
+        synchronized (run.conf()) {
+            String earlier = run.conf().get(SUBMITTED_JOBS);
+            run.conf().set(SUBMITTED_JOBS, earlier == null ? jobId : earlier + "," + jobId);
+        }
+    }
+
+    private void follow(org.apache.hadoop.mapreduce.Job job, Mailbox<?> mailbox)
+            throws IOException, InterruptedException {
+        for (int poll = 1; !job.isComplete(); poll++) {
+            run.cancellation().check();
+            mailbox.collect();
+            Counters counters = poll % POLLS_PER_COUNTER_UPDATE == 0 ? job.getCounters() : null;
+            if (counters != null) {
+                run.progress()
+                        .set(
+                                counters.findCounter(TaskCounter.MAP_OUTPUT_RECORDS)
+                                        .getValue(),
+                                counters.findCounter(TaskMapper.Counter.BYTES).getValue());
+            }
+            Thread.sleep(POLL_MILLIS);
+        }
+        mailbox.collect();
+    }
+}
