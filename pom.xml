@@ -20,6 +20,9 @@
 
   <modules>
     <module>sharelib</module>
+    <module>action</module>
+    <module>sandbox</module>
+    <module>tests</module>
   </modules>
 
   <properties>

@@ -76,6 +76,20 @@
       hadoop/    Hadoop's client, for the command line
   -->
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- For `ladle init`. -->
+      <resource>
+        <directory>../coordinator-templates</directory>
+        <targetPath>io/ladle/cli/oozie/coordinator-templates</targetPath>
+      </resource>
+      <resource>
+        <directory>../workflows</directory>
+        <targetPath>io/ladle/cli/oozie/workflows</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>

@@ -1,0 +1,82 @@
+package io.ladle.sandbox.server;
+
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+
+/** Writes the configuration directory from the templates beside this class. */
+final class SiteFiles {
+    private static final Pattern PLACEHOLDER = Pattern.compile("@([a-z:]+)@");
+
+    private final Path directory;
+
+    /** Held open until all are chosen, so that no port is chosen twice. */
+    private final Map<String, ServerSocket> ports = new HashMap<>();
+
+    private SiteFiles(Path directory) {
+        this.directory = directory;
+    }
+
+    static void write(Path directory) throws IOException {
+        SiteFiles files = new SiteFiles(directory);
+        Path conf = directory.resolve("conf");
+        for (String site : List.of("core", "hdfs", "yarn", "mapred", "oozie")) {
+            files.writeSite(site + "-site", conf);
+        }
+        Files.writeString(conf.resolve("oozie-log4j.properties"), template("oozie-log4j.properties"));
+        Files.createDirectory(conf.resolve("action-conf"));
+        for (ServerSocket socket : files.ports.values()) {
+            socket.close();
+        }
+    }
+
+    static String template(String name) throws IOException {
+        return Resources.toString(Resources.getResource(SiteFiles.class, name), StandardCharsets.UTF_8);
+    }
+
+    private void writeSite(String name, Path conf) throws IOException {
+        Properties settings = new Properties();
+        settings.load(new StringReader(template(name + ".properties")));
+        Configuration site = new Configuration(false);
+        settings.stringPropertyNames().forEach(key -> site.set(fill(key), fill(settings.getProperty(key))));
+        try (OutputStream out = Files.newOutputStream(conf.resolve(name + ".xml"))) {
+            site.writeXml(out);
+        }
+    }
+
+    private String fill(String text) {
+        return PLACEHOLDER.matcher(text).replaceAll(match -> Matcher.quoteReplacement(valueOf(match.group(1))));
+    }
+
+    private String valueOf(String placeholder) {
+        return switch (placeholder) {
+            case "directory" -> directory.toString();
+            case "user" -> System.getProperty("user.name");
+            default ->
+                Integer.toString(
+                        ports.computeIfAbsent(placeholder, name -> freePort()).getLocalPort());
+        };
+    }
+
+    private static ServerSocket freePort() {
+        try {
+            return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
