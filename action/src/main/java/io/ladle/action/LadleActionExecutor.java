@@ -55,10 +55,6 @@ public class LadleActionExecutor extends JavaActionExecutor {
             }
             forLauncher.set("ladle.action.command", Setting.encode(command));
             forLauncher.set("ladle.action.prepare", Setting.encode(xml.prepare()));
-            // The workflow's id, the node's name and the workflow's run number. A second launcher attempt and a retry
-            // keep all three; a workflow rerun raises the number; a coordinator rerun does that or starts a new
-            // workflow.
-            forLauncher.set("ladle.action.attempt-group", context.getRecoveryId());
             // Oozie sets the tag only while oozie.action.launcher.am.restart.kill.childjobs is on.
             forLauncher.set(LauncherMain.CHILD_MAPREDUCE_JOB_TAGS, tag(context, action));
             forLauncher.setInt(LauncherAM.CONF_OOZIE_ACTION_MAX_OUTPUT_DATA, MAX_ACTION_DATA);

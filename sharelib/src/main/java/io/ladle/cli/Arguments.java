@@ -9,9 +9,9 @@ import org.apache.hadoop.conf.Configuration;
  *
  * @param connectorArguments what follows a bare {@code --}
  */
-record Arguments(String tool, List<String> flags, List<String> connectorArguments) {
+public record Arguments(String tool, List<String> flags, List<String> connectorArguments) {
     /** Applies {@code -D} settings to the configuration on the way. */
-    static Arguments read(List<String> words, Configuration conf) {
+    public static Arguments read(List<String> words, Configuration conf) {
         List<String> flags = new ArrayList<>();
         int at = 1;
         for (; at < words.size() && words.get(at).startsWith("-D"); at++) {

@@ -1,5 +1,6 @@
 package io.ladle.cli;
 
+import io.ladle.cli.oozie.InitTool;
 import io.ladle.row.Names;
 import io.ladle.row.UsageException;
 import java.util.List;
@@ -7,13 +8,14 @@ import java.util.List;
 /** The tools by name. Only the one that is called gets loaded and examined, because start-up time counts. */
 public final class Tools {
     /** In the order of the help page. */
-    public static final List<String> NAMES = List.of("import");
+    public static final List<String> NAMES = List.of("import", "init");
 
     private Tools() {}
 
     public static Tool create(String name) {
         return switch (name) {
             case "import" -> new ImportTool();
+            case "init" -> new InitTool();
             default ->
                 throw new UsageException("There is no tool \"" + name + "\"." + Names.suggestion(name, NAMES)
                         + " \"ladle help\" lists them.");

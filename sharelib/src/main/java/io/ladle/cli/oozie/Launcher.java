@@ -1,0 +1,92 @@
+package io.ladle.cli.oozie;
+
+import io.ladle.store.RunIdentity;
+import io.ladle.transfer.task.YarnRunner;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.protocolrecords.ApplicationsRequestScope;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.oozie.action.hadoop.LauncherMain;
+import org.apache.oozie.action.hadoop.LocalFsOperations;
+
+/**
+ * What Oozie's launcher gives a main class, and what it expects back.
+ *
+ * @param settings the launcher's own configuration
+ * @param conf the action's, made ready for child jobs
+ */
+record Launcher(Configuration settings, Configuration conf) {
+    private static final String JAVA_HOME = "oozie.action.ladle.java.home";
+
+    static Launcher load() throws IOException {
+        Configuration conf = new Configuration();
+        // Set one by one, so that they win over ladle-site.xml, which is added later.
+        LauncherMain.loadActionConf().forEach(setting -> conf.set(setting.getKey(), setting.getValue()));
+        // Oozie finds the jobs to kill by this tag.
+        append(conf, MRJobConfig.JOB_TAGS, ",", conf.get(LauncherMain.CHILD_MAPREDUCE_JOB_TAGS, ""));
+        // Under Kerberos the launcher has delegation tokens and no ticket, so its jobs get those tokens.
+        String tokens = System.getenv(UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION);
+        if (tokens != null && UserGroupInformation.isSecurityEnabled()) {
+            conf.set(MRJobConfig.MAPREDUCE_JOB_CREDENTIALS_BINARY, tokens);
+        }
+        String javaHome = conf.get(JAVA_HOME);
+        if (javaHome != null) {
+            conf.set(MRJobConfig.MAP_ENV + ".JAVA_HOME", javaHome);
+            conf.set(MRJobConfig.REDUCE_ENV + ".JAVA_HOME", javaHome);
+            conf.set(MRJobConfig.MR_AM_ENV + ".JAVA_HOME", javaHome);
+            // The master's web server needs this on Java 17, and a cluster on an older Java has not set it.
+            append(conf, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, " ", "--add-opens=java.base/java.lang=ALL-UNNAMED");
+        }
+        return new Launcher(new LocalFsOperations().readLauncherConf(), conf);
+    }
+
+    private static void append(Configuration conf, String name, String separator, String value) {
+        String present = conf.getTrimmed(name, "");
+        conf.set(name, present.isEmpty() ? value : present + separator + value);
+    }
+
+    /**
+     * The tag is a hash of the node's name and of the coordinator action or, with none, the workflow, so every rerun
+     * has the same. The recovery id is the workflow's id, the node's name and the workflow's run number. A second
+     * launcher attempt and a retry keep all three; a rerun raises the number or starts a new workflow.
+     */
+    RunIdentity identity() {
+        return new RunIdentity(
+                conf.get(LauncherMain.CHILD_MAPREDUCE_JOB_TAGS), settings.get("oozie.action.recovery.id"));
+    }
+
+    /** Oozie's own method for this looks back only to the start of the present attempt, so it finds nothing. */
+    void killJobsOfEarlierAttempts() throws IOException {
+        try (YarnClient yarn = YarnClient.createYarnClient()) {
+            yarn.init(conf);
+            yarn.start();
+            for (ApplicationId job : LauncherMain.getChildYarnJobs(conf, ApplicationsRequestScope.OWN, 0)) {
+                yarn.killApplication(job);
+            }
+        } catch (YarnException e) {
+            throw new IOException("Could not kill the jobs of an earlier attempt: " + e.getMessage(), e);
+        }
+    }
+
+    /** Job ids go in the data. Reported as child ids, they would take the place of all else in wf:actionData. */
+    void publish(Map<String, String> data) throws IOException {
+        Properties output = new Properties();
+        output.putAll(data);
+        String jobs = conf.get(YarnRunner.SUBMITTED_JOBS);
+        if (jobs != null) {
+            output.setProperty(LauncherMain.HADOOP_JOBS, jobs);
+        }
+        try (Writer writer = Files.newBufferedWriter(Path.of(System.getProperty(LauncherMain.OUTPUT_PROPERTIES)))) {
+            output.store(writer, null);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package io.ladle.cli.oozie;
+
+import io.ladle.cli.Arguments;
+import io.ladle.cli.Parser;
+import io.ladle.cli.Tools;
+import io.ladle.row.FailureException;
+import io.ladle.row.UsageException;
+import io.ladle.store.Volume;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobPattern;
+import org.apache.hadoop.fs.Path;
+import org.apache.oozie.action.hadoop.LauncherException;
+import org.apache.oozie.action.hadoop.LauncherURIHandler;
+import org.apache.oozie.action.hadoop.LauncherURIHandlerFactory;
+import picocli.CommandLine.Model.CommandSpec;
+
+/**
+ * An action's {@code <prepare>}. It runs on every attempt of every run, so where runs add to what earlier runs
+ * imported, a delete of the target would lose rows and a delete of the state would repeat them.
+ */
+record Prepare(List<Element> steps) {
+    /** Refuses such a delete, whether or not there is anything to delete yet. So do wrong flags. */
+    void check(List<String> words, Configuration conf) throws IOException {
+        if (steps.isEmpty()) {
+            return;
+        }
+        Configuration settings = new Configuration(conf);
+        settings.addResource("ladle-site.xml");
+        Arguments arguments = Arguments.read(words, settings);
+        Parser parser = new Parser(Tools.create(arguments.tool()));
+        parser.parse(arguments.flags(), settings);
+        CommandSpec flags = parser.commandLine().getCommandSpec();
+        if (Stream.of("--chunk-size", "--incremental", "--append")
+                .allMatch(flag -> value(flags, flag).isEmpty())) {
+            return;
+        }
+        Optional<String> state = value(flags, "--state");
+        for (Element step : steps) {
+            if (step.name().equals("delete")) {
+                // It may name an HCatalog partition, which no file system can qualify.
+                Path pattern = new Path(step.value())
+                        .makeQualified(FileSystem.getDefaultUri(settings), Volume.qualify(".", settings));
+                if (coversTarget(pattern, Volume.qualify(target(flags), settings))) {
+                    throw refusal(step, "the rows that earlier runs imported");
+                }
+                if (state.isPresent() && overlaps(pattern, Volume.qualify(state.get(), settings))) {
+                    throw refusal(step, "the state that says how far the import is");
+                }
+            }
+        }
+    }
+
+    /** @param launcher the launcher's configuration, which names Oozie's handlers for file systems and HCatalog */
+    void run(Configuration launcher) {
+        for (Element step : steps) {
+            URI uri = new Path(step.value()).toUri();
+            try {
+                LauncherURIHandler handler = new LauncherURIHandlerFactory(launcher).getURIHandler(uri);
+                if (step.name().equals("delete")) {
+                    handler.delete(uri, launcher);
+                } else {
+                    handler.create(uri, launcher);
+                }
+            } catch (LauncherException e) {
+                Throwable cause = e.getCause() == null ? e : e.getCause();
+                throw new FailureException(
+                        "<prepare> could not " + step.name() + " " + step.value() + ": "
+                                + String.valueOf(cause.getMessage())
+                                        .lines()
+                                        .findFirst()
+                                        .orElse(""),
+                        e);
+            }
+        }
+    }
+
+    private static Optional<String> value(CommandSpec flags, String name) {
+        return Optional.ofNullable(flags.findOption(name))
+                .map(option -> option.<Object>getValue())
+                .filter(value -> !value.equals(false))
+                .map(String::valueOf);
+    }
+
+    private static String target(CommandSpec flags) {
+        return value(flags, "--target-dir")
+                .orElseGet(() -> value(flags, "--warehouse-dir").orElse(".") + "/"
+                        + value(flags, "--table").orElse(""));
+    }
+
+    /** A delete of one named thing inside the target is the user's own affair. */
+    static boolean coversTarget(Path pattern, Path target) {
+        return overlaps(pattern, target)
+                && (pattern.depth() <= target.depth()
+                        || new GlobPattern(ancestor(pattern, target.depth() + 1).getName()).hasWildcard());
+    }
+
+    /** Whether the pattern can match the directory, something above it or something inside it. */
+    static boolean overlaps(Path pattern, Path directory) {
+        int depth = Math.min(pattern.depth(), directory.depth());
+        // The authority is not compared, since one name node can go by several names.
+        return pattern.toUri().getScheme().equals(directory.toUri().getScheme())
+                && new GlobPattern(ancestor(pattern, depth).toUri().getPath())
+                        .matches(ancestor(directory, depth).toUri().getPath());
+    }
+
+    private static Path ancestor(Path path, int depth) {
+        return path.depth() > depth ? ancestor(path.getParent(), depth) : path;
+    }
+
+    private static UsageException refusal(Element step, String what) {
+        return new UsageException("<prepare> would delete " + step.value() + ", and with it " + what
+                + ". Remove that <delete>: Ladle cleans up after a failed attempt itself.");
+    }
+}
