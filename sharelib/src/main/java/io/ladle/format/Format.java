@@ -4,6 +4,7 @@ import io.ladle.row.RowReader;
 import io.ladle.row.Schema;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -22,6 +23,15 @@ public interface Format {
     /** Starts a file. The writer closes the stream. */
     FileWriter create(FSDataOutputStream out, Schema schema, FileSettings settings, Configuration conf)
             throws IOException;
+
+    /**
+     * What a manifest should say so that the written files are read back without doubt.
+     *
+     * @param tallies the sums of {@link FileWriter#tallies} over all the files
+     */
+    default FileSettings recorded(FileSettings asked, Map<String, Long> tallies) {
+        return asked;
+    }
 
     /** The columns of a file that names them, in its schema or in a header; {@code expected} helps to know a header. */
     Optional<Schema> columns(DataFile file, Schema expected, FileSettings settings) throws IOException;
