@@ -1,10 +1,14 @@
 package io.ladle.database;
 
-import java.sql.SQLException;
-
 /** One family of databases. Implementations are found with {@link java.util.ServiceLoader}, so they load no driver early. */
 public interface Dialect {
     boolean accepts(String url);
 
-    Database open(ConnectionSettings settings) throws SQLException;
+    /** Whether any other dialect that accepts a URL goes first. */
+    default boolean isLastResort() {
+        return false;
+    }
+
+    /** @throws io.ladle.row.LadleException if it cannot connect, saying why and whether a retry may help */
+    Database open(ConnectionSettings settings);
 }

@@ -1,23 +1,27 @@
 package io.ladle.database;
 
-import io.ladle.row.FailureException;
-import java.sql.SQLException;
+import io.ladle.row.UsageException;
 import java.util.ServiceLoader;
 
-/** Picks the dialect for a URL. */
+/** Opens a database through the dialect that knows it best. */
 public final class Dialects {
     private Dialects() {}
 
+    /** @throws io.ladle.row.LadleException if it cannot connect, saying why and whether a retry may help */
     public static Database open(ConnectionSettings settings) {
-        for (Dialect dialect : ServiceLoader.load(Dialect.class, Dialect.class.getClassLoader())) {
+        Dialect lastResort = null;
+        for (Dialect dialect : ServiceLoader.load(Dialect.class, Dialects.class.getClassLoader())) {
             if (dialect.accepts(settings.url())) {
-                try {
+                if (!dialect.isLastResort()) {
                     return dialect.open(settings);
-                } catch (SQLException e) {
-                    throw new FailureException(settings.scrub("Could not connect: " + e.getMessage()));
                 }
+                lastResort = dialect;
             }
         }
-        throw new FailureException("No dialect takes " + settings);
+        if (lastResort == null) {
+            throw new UsageException(
+                    "--connect takes a JDBC URL, such as jdbc:postgresql://host:5432/database, and got " + settings);
+        }
+        return lastResort.open(settings);
     }
 }

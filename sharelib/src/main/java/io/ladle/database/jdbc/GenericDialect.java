@@ -1,0 +1,38 @@
+package io.ladle.database.jdbc;
+
+import io.ladle.database.Database;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Any database that has a JDBC driver and no dialect of its own. */
+public final class GenericDialect extends JdbcDialect {
+    private static final String H2 = "jdbc:h2:";
+
+    @Override
+    public boolean accepts(String url) {
+        return url.startsWith("jdbc:");
+    }
+
+    @Override
+    public boolean isLastResort() {
+        return true;
+    }
+
+    @Override
+    protected List<String> drivers(String url) {
+        return url.startsWith(H2) ? List.of("org.h2.Driver") : List.of();
+    }
+
+    @Override
+    protected Database database(Session session, JdbcErrors errors) throws SQLException {
+        // Plain JDBC cannot tell a slow query from a hung server, so there is no timeout unless the user sets one.
+        Optional<Duration> timeout = Session.timeout(session.settings());
+        if (timeout.isPresent()) {
+            session.connection().setNetworkTimeout(Runnable::run, (int) timeout.get().toMillis());
+        }
+        JdbcTypes types = session.settings().url().startsWith(H2) ? new H2Types() : new JdbcTypes();
+        return new JdbcDatabase(session, errors, JdbcSyntax.of(session.connection().getMetaData()), types);
+    }
+}

@@ -1,0 +1,90 @@
+package io.ladle.database.jdbc;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.row.FailureException;
+import io.ladle.row.LadleException;
+import io.ladle.row.TransientException;
+import java.io.EOFException;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTransientException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Words a driver's errors, and tells those that may pass from those that will not. */
+public class JdbcErrors {
+    private static final int DEEPEST_CAUSE = 10;
+
+    private final ConnectionSettings settings;
+
+    public JdbcErrors(ConnectionSettings settings) {
+        this.settings = settings;
+    }
+
+    public final LadleException explain(SQLException error) {
+        return classify(error, "The database reported: ");
+    }
+
+    public final LadleException explainConnecting(SQLException error) {
+        return classify(error, "Cannot connect to " + settings + ": ");
+    }
+
+    /** Whether the same work may succeed later: a lost connection, a deadlock, a server that is starting. */
+    protected boolean isTransient(SQLException error) {
+        return error instanceof SQLTransientException
+                || error instanceof SQLRecoverableException
+                || state(error).startsWith("40")
+                // 08004 is a server that answered and refused.
+                || (state(error).startsWith("08") && !state(error).equals("08004"))
+                || networkFault(error).isPresent();
+    }
+
+    /** What the user can do about it, as a sentence; empty if the error speaks for itself. */
+    protected String advice(SQLException error) {
+        return state(error).startsWith("28") ? "Check --username and the password." : "";
+    }
+
+    protected static String state(SQLException error) {
+        return Objects.requireNonNullElse(error.getSQLState(), "");
+    }
+
+    protected static Stream<Throwable> causes(SQLException error) {
+        return Stream.iterate(error, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
+    }
+
+    private LadleException classify(SQLException reported, String opening) {
+        // A failed batch keeps the server's own error next in the chain.
+        SQLException error = Objects.requireNonNullElse(
+                reported instanceof BatchUpdateException ? reported.getNextException() : null, reported);
+        String text = settings.scrub(String.valueOf(error.getMessage()).strip());
+        String fault = networkFault(error).map(cause -> " (" + describe(cause) + ")").orElse("");
+        String advice = advice(error);
+        String message = opening + text + settings.scrub(fault) + (advice.isEmpty() ? "" : "\n" + advice);
+
+        // The driver's own exception may quote the URL, and a stack trace would print it.
+        SQLException scrubbed = new SQLException(text, error.getSQLState(), error.getErrorCode());
+        scrubbed.setStackTrace(error.getStackTrace());
+        return isTransient(error) ? new TransientException(message, scrubbed) : new FailureException(message, scrubbed);
+    }
+
+    private static Optional<Throwable> networkFault(SQLException error) {
+        return causes(error)
+                .filter(cause -> cause instanceof SocketException
+                        || cause instanceof SocketTimeoutException
+                        || cause instanceof UnknownHostException
+                        || cause instanceof EOFException)
+                .findFirst();
+    }
+
+    private static String describe(Throwable fault) {
+        if (fault instanceof UnknownHostException) {
+            return "unknown host " + fault.getMessage();
+        }
+        return Objects.requireNonNullElse(fault.getMessage(), "the server closed the connection");
+    }
+}

@@ -1,0 +1,186 @@
+package io.ladle.database.jdbc;
+
+import io.ladle.database.Catalog;
+import io.ladle.database.Estimate;
+import io.ladle.database.OpenWriters;
+import io.ladle.database.Selection;
+import io.ladle.database.Shares;
+import io.ladle.database.Snapshot;
+import io.ladle.database.Source;
+import io.ladle.database.Splitting;
+import io.ladle.row.Column;
+import io.ladle.row.ColumnType;
+import io.ladle.row.Kind;
+import io.ladle.row.RowBatch;
+import io.ladle.row.RowReader;
+import io.ladle.row.Schema;
+import io.ladle.row.Values;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads with plain queries. Its connections share no snapshot. */
+public class JdbcSource implements Source {
+    private static final Column COUNT = Column.of("count", ColumnType.of(Kind.BIGINT));
+    private static final int MOST_ROWS_PER_FETCH = 1000;
+    private static final int BYTES_PER_FETCH = 16 << 20;
+    private static final int BYTES_IN_A_LARGE_VALUE = 1 << 20;
+
+    protected final Session session;
+    protected final JdbcSyntax syntax;
+    protected final JdbcTypes types;
+    protected final Catalog catalog;
+
+    public JdbcSource(Session session, JdbcSyntax syntax, JdbcTypes types, Catalog catalog) {
+        this.session = session;
+        this.syntax = syntax;
+        this.types = types;
+        this.catalog = catalog;
+    }
+
+    @Override
+    public Snapshot snapshot(List<Selection> selections) throws SQLException {
+        join(Snapshot.UNSHARED);
+        return Snapshot.UNSHARED;
+    }
+
+    @Override
+    public void join(Snapshot snapshot) throws SQLException {
+        session.connection().rollback();
+        if (session.settings().option("relaxed-isolation").filter(value -> !value.equals("false")).isPresent()) {
+            session.connection().setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+        }
+    }
+
+    @Override
+    public Estimate estimate(Selection selection) throws SQLException {
+        return Estimate.UNKNOWN;
+    }
+
+    @Override
+    public final Shares split(Selection selection, Snapshot snapshot, Splitting splitting) throws SQLException {
+        return splitter(snapshot).split(selection, splitting);
+    }
+
+    protected Splitter splitter(Snapshot snapshot) {
+        return new Splitter(this, snapshot);
+    }
+
+    @Override
+    public RowReader read(String query, Schema schema) throws SQLException {
+        List<ColumnMapping> mappings = types.mappings(schema.columns());
+        Statement statement = session.statement();
+        statement.setFetchSize(fetchSize(schema));
+        return new JdbcReader(statement, query, mappings);
+    }
+
+    /** The user's choice, or as many rows as surely fit in a small part of the heap. */
+    protected int fetchSize(Schema schema) {
+        long rowBytes = schema.columns().stream().mapToLong(JdbcSource::widestValue).sum();
+        return Session.number(session.settings(), "fetch-size")
+                .filter(rows -> rows > 0)
+                .orElse((int) Math.max(1, Math.min(MOST_ROWS_PER_FETCH, BYTES_PER_FETCH / Math.max(1, rowBytes))));
+    }
+
+    @Override
+    public String query(Selection selection, Snapshot snapshot) {
+        return syntax.select(selection, afterTable(snapshot));
+    }
+
+    /** What follows a table's name in a query that reads from this snapshot, such as a hint or a point in time. */
+    protected String afterTable(Snapshot snapshot) {
+        return "";
+    }
+
+    /** The FROM and WHERE clauses of a selection, for a query that plans rather than imports. */
+    protected String from(Selection selection) {
+        return syntax.from(selection, afterTable(Snapshot.UNSHARED));
+    }
+
+    @Override
+    public final long count(Selection selection) throws SQLException {
+        return Long.parseLong(
+                value("SELECT " + countOfRows() + " " + from(selection), COUNT).orElseThrow());
+    }
+
+    /** The aggregate that counts rows in 64 bits. */
+    protected String countOfRows() {
+        return "COUNT(*)";
+    }
+
+    @Override
+    public final Optional<String> nthKey(Selection selection, Column key, long n) throws SQLException {
+        return nthKey(selection, new SplitKey(syntax.quote(key.name()), key), n);
+    }
+
+    final Optional<String> nthKey(Selection selection, SplitKey key, long n) throws SQLException {
+        return keyAfter(selection, key, "ASC", n - 1);
+    }
+
+    /** It sorts, as there is no MAX for some types that have an order, such as uuid and boolean. */
+    @Override
+    public Optional<String> greatestKey(Selection selection, Column key) throws SQLException {
+        return keyAfter(selection, new SplitKey(syntax.quote(key.name()), key), "DESC", 0);
+    }
+
+    private Optional<String> keyAfter(Selection selection, SplitKey key, String direction, long skipped)
+            throws SQLException {
+        String rows = from(selection.where(key.sql() + " IS NOT NULL"));
+        return value(
+                "SELECT " + key.sql() + " " + rows + " ORDER BY 1 " + direction + " " + syntax.rowAfter(skipped),
+                key.column());
+    }
+
+    @Override
+    public Instant now() throws SQLException {
+        return session.list("VALUES (CURRENT_TIMESTAMP)", row -> row.getTimestamp(1).toInstant())
+                .get(0);
+    }
+
+    @Override
+    public OpenWriters awaitWriters(Selection selection, Column key, Duration patience) throws SQLException {
+        return new OpenWriters.Invisible("plain JDBC cannot list a database's open transactions");
+    }
+
+    /** The one value of a query, in Ladle's text form; empty for NULL or no row. */
+    public final Optional<String> value(String query, Column column) throws SQLException {
+        return rows(query, Schema.of(column)).stream().findFirst().flatMap(row -> row.get(0));
+    }
+
+    /** The rows of a query with a small result, in Ladle's text form. */
+    public final List<List<Optional<String>>> rows(String query, Schema schema) throws SQLException {
+        List<List<Optional<String>>> rows = new ArrayList<>();
+        RowBatch batch = new RowBatch(schema);
+        try (RowReader reader = read(query, schema)) {
+            while (reader.read(batch)) {
+                for (int row = 0; row < batch.size(); row++) {
+                    List<Optional<String>> values = new ArrayList<>();
+                    for (int column = 0; column < schema.width(); column++) {
+                        values.add(
+                                batch.isNull(row, column)
+                                        ? Optional.empty()
+                                        : Optional.of(Values.text(batch, row, column)));
+                    }
+                    rows.add(values);
+                }
+            }
+        } catch (IOException e) {
+            throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getMessage(), e);
+        }
+        return rows;
+    }
+
+    private static long widestValue(Column column) {
+        if (column.kind() != Kind.TEXT && column.kind() != Kind.BINARY) {
+            return Long.BYTES;
+        }
+        int declared = column.type().precision();
+        return declared == ColumnType.UNBOUNDED ? BYTES_IN_A_LARGE_VALUE : Math.min(declared, BYTES_IN_A_LARGE_VALUE);
+    }
+}

@@ -1,0 +1,160 @@
+package io.ladle.database.jdbc;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.row.UsageException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** A connection that remembers the statement it is running, so that another thread can cancel it. */
+public class Session implements AutoCloseable {
+    private final Connection connection;
+    private final ConnectionSettings settings;
+    private volatile @Nullable Statement latest;
+
+    /** Makes a value of a result's current row. */
+    public interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
+
+    /** Statements with a result. */
+    public interface Work<T> {
+        T run() throws SQLException;
+    }
+
+    /** A step in ending a connection. */
+    protected interface Ending {
+        void run() throws SQLException;
+    }
+
+    public Session(Connection connection, ConnectionSettings settings) {
+        this.connection = connection;
+        this.settings = settings;
+    }
+
+    /** The {@code timeout} option; empty if it is not set. Zero means no limit. */
+    public static Optional<Duration> timeout(ConnectionSettings settings) {
+        return number(settings, "timeout").map(Duration::ofSeconds);
+    }
+
+    /** An option that is a whole number. */
+    public static Optional<Integer> number(ConnectionSettings settings, String option) {
+        return settings.option(option).map(value -> {
+            if (!value.matches("-?\\d{1,10}") || Long.parseLong(value) != (int) Long.parseLong(value)) {
+                throw new UsageException("--" + option + " takes a whole number, and got \"" + value + "\".");
+            }
+            return Integer.parseInt(value);
+        });
+    }
+
+    public final Connection connection() {
+        return connection;
+    }
+
+    public final ConnectionSettings settings() {
+        return settings;
+    }
+
+    /** A forward-only statement in which {@code ?} means what it means to the database. */
+    public Statement statement() throws SQLException {
+        return track(connection.createStatement());
+    }
+
+    public final PreparedStatement prepare(String sql) throws SQLException {
+        return track(connection.prepareStatement(sql));
+    }
+
+    public final void execute(String sql) throws SQLException {
+        try (Statement statement = statement()) {
+            statement.execute(sql);
+        }
+    }
+
+    /** The rows of a query with a small result. */
+    public final <T> List<T> list(String sql, RowMapper<T> mapper, String... parameters) throws SQLException {
+        if (parameters.length == 0) {
+            try (Statement statement = statement()) {
+                return drain(statement.executeQuery(sql), mapper);
+            }
+        }
+        try (PreparedStatement statement = prepare(sql)) {
+            for (int index = 0; index < parameters.length; index++) {
+                statement.setString(index + 1, parameters[index]);
+            }
+            return drain(statement.executeQuery(), mapper);
+        }
+    }
+
+    /** The first column of a query with a small result. */
+    public final List<String> strings(String sql, String... parameters) throws SQLException {
+        return list(sql, row -> row.getString(1), parameters);
+    }
+
+    /** The result of work that the database may refuse as bad SQL. A refusal leaves the transaction as it was. */
+    public final <T> Optional<T> attempt(Work<T> work) throws SQLException {
+        Savepoint before = connection.setSavepoint();
+        try {
+            return Optional.of(work.run());
+        } catch (SQLException e) {
+            if (!JdbcErrors.state(e).startsWith("42")) {
+                throw e;
+            }
+            connection.rollback(before);
+            return Optional.empty();
+        }
+    }
+
+    /** Maps every row, and closes the result. */
+    public static <T> List<T> drain(ResultSet result, RowMapper<T> mapper) throws SQLException {
+        try (result) {
+            List<T> rows = new ArrayList<>();
+            while (result.next()) {
+                rows.add(mapper.map(result));
+            }
+            return rows;
+        }
+    }
+
+    /** Stops what the server is running, and drops the connection. Any thread may call it. */
+    public void abort() {
+        regardless(this::cancel);
+        regardless(() -> connection.abort(Runnable::run));
+    }
+
+    protected void cancel() throws SQLException {
+        Statement statement = latest;
+        if (statement != null) {
+            statement.cancel();
+        }
+    }
+
+    /** Some drivers commit on closing, so this rolls back first. */
+    @Override
+    public void close() {
+        regardless(connection::rollback);
+        regardless(connection::close);
+    }
+
+    /** A connection that is broken cannot end in good order, and the server then rolls back by itself. */
+    protected final void regardless(Ending step) {
+        try {
+            step.run();
+        } catch (SQLException e) {
+            LoggerFactory.getLogger(Session.class).debug("While disconnecting: {}", settings.scrub(e.toString()));
+        }
+    }
+
+    private <S extends Statement> S track(S statement) {
+        latest = statement;
+        return statement;
+    }
+}

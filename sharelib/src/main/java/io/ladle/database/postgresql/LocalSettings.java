@@ -1,0 +1,80 @@
+package io.ladle.database.postgresql;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.database.jdbc.JdbcSyntax;
+import io.ladle.row.UsageException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What Ladle sets for one transaction. Nothing is set for the session, which behind a pooler such as PgBouncer is
+ * someone else's afterwards.
+ */
+record LocalSettings(Server server, ConnectionSettings settings, JdbcSyntax syntax) {
+    /** The application name of a transaction that only reads, so that no other run waits for it as for a writer. */
+    static final String READER = PostgresSession.APPLICATION + " reading";
+
+    String forReading() {
+        List<String> values = common();
+        values.add("application_name = '" + READER + "'");
+        values.add("extra_float_digits = 3");
+        values.add("bytea_output = hex");
+        if (server.isAtLeast(905)) {
+            // Off does not lift a policy. It makes one that would hide rows an error.
+            values.add("row_security = " + rowSecurity());
+        }
+        if (server.isAtLeast(1100)) {
+            // Compiling a plain scan takes longer than it saves, and far longer with many partitions.
+            values.add("jit = off");
+        }
+        return statements(values);
+    }
+
+    String forLoading() {
+        List<String> values = common();
+        // The driver reads nothing during COPY, so a trigger's notices would fill the socket and stop both sides.
+        values.add("client_min_messages = error");
+        values.add("application_name TO DEFAULT");
+        if (server.isAtLeast(905)) {
+            values.add("row_security = on");
+        }
+        return statements(values);
+    }
+
+    private List<String> common() {
+        List<String> values = new ArrayList<>(List.of("IntervalStyle = postgres", timeZone()));
+        if (server.isAtLeast(906)) {
+            values.add("idle_in_transaction_session_timeout = 0");
+        }
+        if (server.isAtLeast(1400) && !server.runsOnWindows()) {
+            // Without it, a slow query runs on after its client was killed.
+            values.add("client_connection_check_interval = '2s'");
+        }
+        return values;
+    }
+
+    /** The driver starts a session in the JVM's zone. The server would read a bare offset with the opposite sign. */
+    private String timeZone() {
+        ZoneId zone = ZoneId.of(settings.option("time-zone").orElse("Z")).normalized();
+        if (zone.equals(ZoneOffset.UTC)) {
+            return "TIME ZONE 'UTC'";
+        }
+        return zone instanceof ZoneOffset
+                ? "TIME ZONE INTERVAL " + syntax.string(zone.getId()) + " HOUR TO MINUTE"
+                : "TIME ZONE " + syntax.string(zone.getId());
+    }
+
+    private String rowSecurity() {
+        String value = settings.option("row-security").orElse("off");
+        if (!value.equals("on") && !value.equals("off")) {
+            throw new UsageException("--row-security takes on or off, and got \"" + value + "\".");
+        }
+        return value;
+    }
+
+    private static String statements(List<String> values) {
+        return "SET LOCAL " + String.join("; SET LOCAL ", values);
+    }
+}

@@ -1,0 +1,130 @@
+package io.ladle.database.postgresql;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.database.jdbc.Drivers;
+import io.ladle.database.jdbc.Session;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOperation;
+import org.postgresql.copy.CopyOut;
+
+/** A connection that can run COPY, and that notices when its server hangs. */
+final class PostgresSession extends Session {
+    static final List<String> DRIVERS = List.of("org.postgresql.Driver");
+    static final String APPLICATION = "ladle";
+
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(120);
+
+    private final PGConnection driver;
+    private final @Nullable Line line;
+    private @Nullable Thread watchdog;
+    private @Nullable CopyOperation copy;
+
+    private PostgresSession(Connection connection, ConnectionSettings settings, @Nullable Line line)
+            throws SQLException {
+        super(connection, settings);
+        this.driver = connection.unwrap(PGConnection.class);
+        this.line = line;
+    }
+
+    static PostgresSession open(ConnectionSettings settings) throws SQLException {
+        Map<String, String> defaults = defaults(settings);
+        String order = LineFactory.order(defaults);
+        if (PGConnection.class.getClassLoader() != LineFactory.class.getClassLoader()) {
+            // The driver looks for the factory with its own loader.
+            defaults = defaults(settings);
+        }
+        Connection connection;
+        Optional<Line> line;
+        try {
+            connection = Drivers.connect(settings, DRIVERS, defaults);
+        } finally {
+            line = LineFactory.collect(order);
+        }
+        PostgresSession session = new PostgresSession(connection, settings, line.orElse(null));
+        session.watch();
+        return session;
+    }
+
+    /** How long a server may be silent before it is asked why; zero for no limit. */
+    static Duration patience(ConnectionSettings settings) {
+        return timeout(settings).orElse(DEFAULT_TIMEOUT);
+    }
+
+    private static Map<String, String> defaults(ConnectionSettings settings) {
+        return new HashMap<>(Map.of(
+                "ApplicationName", APPLICATION,
+                // This puts the name above in the start-up message, which saves a round trip.
+                "assumeMinServerVersion", "9.4",
+                // A named statement would not follow the session to another of a pooler's servers.
+                "prepareThreshold", "0",
+                "tcpKeepAlive", "true",
+                "socketTimeout", Long.toString(patience(settings).toSeconds())));
+    }
+
+    /** The plain timeout was for logging in. From here on it would kill slow queries, unless the user asked for it. */
+    private void watch() throws SQLException {
+        Duration timeout = patience(settings());
+        if (!settings().url().contains("socketTimeout=") && !settings().properties().containsKey("socketTimeout")) {
+            connection().setNetworkTimeout(Runnable::run, 0);
+        }
+        if (line != null && !timeout.isZero()) {
+            Work<Session> probe =
+                    () -> new Session(Drivers.connect(settings(), DRIVERS, defaults(settings())), settings());
+            watchdog = new Thread(new Watchdog(line, driver.getBackendPID(), timeout, probe), "ladle-watchdog");
+            watchdog.setDaemon(true);
+            watchdog.start();
+        }
+    }
+
+    /** COPY knows no JDBC escapes, so no other statement may read the user's SQL as having them. */
+    @Override
+    public Statement statement() throws SQLException {
+        Statement statement = super.statement();
+        statement.setEscapeProcessing(false);
+        return statement;
+    }
+
+    CopyOut copyOut(String sql) throws SQLException {
+        CopyOut out = driver.getCopyAPI().copyOut(sql);
+        copy = out;
+        return out;
+    }
+
+    CopyIn copyIn(String sql) throws SQLException {
+        CopyIn in = driver.getCopyAPI().copyIn(sql);
+        copy = in;
+        return in;
+    }
+
+    boolean serverHasSpoken() throws IOException {
+        return line != null && line.hasInput();
+    }
+
+    @Override
+    protected void cancel() throws SQLException {
+        driver.cancelQuery();
+    }
+
+    @Override
+    public void close() {
+        if (copy != null && copy.isActive()) {
+            // A rollback would wait for the COPY to end.
+            abort();
+        }
+        super.close();
+        if (watchdog != null) {
+            watchdog.interrupt();
+        }
+    }
+}

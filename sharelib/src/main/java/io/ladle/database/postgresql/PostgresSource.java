@@ -1,0 +1,143 @@
+package io.ladle.database.postgresql;
+
+import io.ladle.database.Catalog;
+import io.ladle.database.Estimate;
+import io.ladle.database.OpenWriters;
+import io.ladle.database.Selection;
+import io.ladle.database.Snapshot;
+import io.ladle.database.jdbc.JdbcSource;
+import io.ladle.database.jdbc.JdbcSyntax;
+import io.ladle.database.jdbc.JdbcTypes;
+import io.ladle.database.jdbc.Splitter;
+import io.ladle.row.Column;
+import io.ladle.row.RowReader;
+import io.ladle.row.Schema;
+import io.ladle.row.TransientException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads with binary COPY, under a snapshot that the planning connection exports and holds. */
+final class PostgresSource extends JdbcSource {
+    private static final String ONE_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; ";
+    private static final int SNAPSHOT_ATTEMPTS = 5;
+    private static final Duration LONGEST_LOCK_WAIT = Duration.ofSeconds(60);
+    private static final Pattern PLANNED_SIZE = Pattern.compile(" rows=(\\d{1,18}) width=(\\d+)\\)");
+
+    /** The catalog's rows are those of the snapshot, whereas its functions answer for the present. */
+    private static final String LOCKED_TOO_LATE = """
+            SELECT relation::regclass::text
+            FROM pg_locks LEFT JOIN pg_class c ON c.oid = relation
+            WHERE pid = pg_backend_pid() AND locktype = 'relation' AND relation >= 16384
+              AND (pg_identify_object('pg_class'::regclass, relation, 0)).type IN ('table', 'materialized view')
+              AND (c.oid IS NULL
+                   OR relfilenode <> pg_relation_filenode(relation)
+                   OR quote_ident(relname) <> (pg_identify_object('pg_class'::regclass, relation, 0)).name)""";
+
+    private final PostgresSession postgres;
+    private final Server server;
+    private final String forReading;
+
+    PostgresSource(PostgresSession session, JdbcSyntax syntax, JdbcTypes types, Catalog catalog, Server server) {
+        super(session, syntax, types, catalog);
+        this.postgres = session;
+        this.server = server;
+        this.forReading = new LocalSettings(server, session.settings(), syntax).forReading();
+    }
+
+    /**
+     * A table that is truncated or rewritten between the snapshot and the lock looks empty to that snapshot. LOCK TABLE
+     * could come first, but it takes neither a query nor a materialized view, and needs more than a grant on columns.
+     * So the selections take their own locks, and the snapshot is taken again if one came too late.
+     */
+    @Override
+    public Snapshot snapshot(List<Selection> selections) throws SQLException {
+        StringJoiner start = new StringJoiner("; ").add(ONE_SNAPSHOT + forReading);
+        for (Selection selection : selections) {
+            start.add(PostgresCatalog.noRowsOf(query(selection, Snapshot.UNSHARED)));
+        }
+        for (int attempt = 1; ; attempt++) {
+            session.connection().rollback();
+            session.execute(start.toString());
+            List<String> replaced = session.strings(LOCKED_TOO_LATE);
+            if (replaced.isEmpty()) {
+                return server.sharesSnapshots()
+                        ? new Snapshot(session.strings("SELECT pg_export_snapshot()").get(0))
+                        : Snapshot.UNSHARED;
+            }
+            if (attempt == SNAPSHOT_ATTEMPTS) {
+                throw new TransientException(
+                        "The table " + replaced.get(0) + " was truncated or replaced each time the import started.");
+            }
+        }
+    }
+
+    /**
+     * DDL that queues behind the planner's lock blocks every reader that comes later, while the planner waits for those
+     * readers. The server cannot see that deadlock, so a reader waits only so long.
+     */
+    @Override
+    public void join(Snapshot snapshot) throws SQLException {
+        Duration timeout = PostgresSession.patience(session.settings());
+        Duration lockWait = timeout.isZero() || timeout.compareTo(LONGEST_LOCK_WAIT) > 0 ? LONGEST_LOCK_WAIT : timeout;
+        session.connection().rollback();
+        session.execute(ONE_SNAPSHOT
+                + (snapshot.isShared() ? "SET TRANSACTION SNAPSHOT " + syntax.string(snapshot.token()) + "; " : "")
+                + forReading
+                + "; SET LOCAL lock_timeout = " + lockWait.toMillis());
+    }
+
+    @Override
+    public Estimate estimate(Selection selection) throws SQLException {
+        Matcher size = PLANNED_SIZE.matcher(plan(selection));
+        if (!size.find()) {
+            return Estimate.UNKNOWN;
+        }
+        long rows = Long.parseLong(size.group(1));
+        return new Estimate(rows, (long) (rows * Double.parseDouble(size.group(2))));
+    }
+
+    /** The server's plan for the selection, which looks through views and leaves out pruned partitions. */
+    String plan(Selection selection) throws SQLException {
+        return String.join("\n", session.strings("EXPLAIN (VERBOSE) " + query(selection, Snapshot.UNSHARED)));
+    }
+
+    @Override
+    protected Splitter splitter(Snapshot snapshot) {
+        return server.isGreenplum()
+                ? new GreenplumSplitter(this, snapshot, session)
+                : new HeapSplitter(this, snapshot, session, server);
+    }
+
+    @Override
+    public RowReader read(String query, Schema schema) throws SQLException {
+        StringJoiner aliases = new StringJoiner(", ");
+        StringJoiner values = new StringJoiner(", ");
+        for (int index = 0; index < schema.width(); index++) {
+            aliases.add("c" + index);
+            values.add(Wire.selected("c" + index, schema.column(index)));
+        }
+        session.execute(forReading);
+        String copy = "COPY (SELECT " + values + " FROM (" + query + ") ladle_rows (" + aliases
+                + ")) TO STDOUT (FORMAT binary)";
+        return new CopyReader(postgres, postgres.copyOut(copy), new BinaryDecoder(schema));
+    }
+
+    @Override
+    public Instant now() throws SQLException {
+        return session.list("SELECT clock_timestamp()", row -> row.getObject(1, OffsetDateTime.class))
+                .get(0)
+                .toInstant();
+    }
+
+    @Override
+    public OpenWriters awaitWriters(Selection selection, Column key, Duration patience) throws SQLException {
+        session.execute(forReading);
+        return new WriterWatch(session, syntax, server).await(selection, key, patience);
+    }
+}

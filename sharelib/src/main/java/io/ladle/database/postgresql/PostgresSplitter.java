@@ -1,0 +1,73 @@
+package io.ladle.database.postgresql;
+
+import io.ladle.database.Selection;
+import io.ladle.database.Snapshot;
+import io.ladle.database.jdbc.Session;
+import io.ladle.database.jdbc.SplitKey;
+import io.ladle.database.jdbc.Splitter;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What PostgreSQL and Greenplum have in common in dividing rows. */
+abstract class PostgresSplitter extends Splitter {
+    private static final Pattern REMOTE = Pattern.compile("(Foreign|External|Custom) Scan");
+    private static final Pattern CHANCY = Pattern.compile(
+            "(Limit|WindowAgg|Sample Scan on .*)  \\(cost=|\\b(random|gen_random_uuid|clock_timestamp)\\(\\)");
+
+    /** Enough for shares within a few percent of one another. */
+    private static final int SAMPLE_ROWS = 4000;
+
+    private static final int SAMPLE_ROWS_PER_SHARE = 200;
+
+    /** One pass and no sort of the whole. A cut falls where a share ends, and before the NULLs if a share is left. */
+    private static final String CUTS = """
+            SELECT ladle_key::text
+            FROM (SELECT ladle_key, row_number() OVER (ORDER BY ladle_key) AS place,
+                         count(ladle_key) OVER () AS keyed, count(*) OVER () AS total
+                  FROM (SELECT %1$s AS ladle_key %2$s ORDER BY random() LIMIT %3$s) sample) sorted
+            WHERE place <= keyed AND place < total
+              AND (place * %4$s / total > (place - 1) * %4$s / total OR place = keyed)
+            ORDER BY place LIMIT %4$s - 1""";
+
+    protected final Session session;
+    private final PostgresSource postgres;
+
+    PostgresSplitter(PostgresSource source, Snapshot snapshot, Session session) {
+        super(source, snapshot);
+        this.postgres = source;
+        this.session = session;
+    }
+
+    /** The plan shows what a view hides. */
+    @Override
+    protected final Optional<String> unrepeatable(Selection selection) throws SQLException {
+        String plan = postgres.plan(selection);
+        if (REMOTE.matcher(plan).find()) {
+            return Optional.of("some rows come from outside this server's snapshot");
+        }
+        return CHANCY.matcher(plan).find() ? Optional.of(LIMITED) : super.unrepeatable(selection);
+    }
+
+    /** A sample's cuts stay in the server's own text, so any type and any collation will do. */
+    @Override
+    protected final List<String> cuts(Selection selection, SplitKey key, int shares) throws SQLException {
+        if (leadsAnIndex(selection, key)) {
+            return super.cuts(selection, key, shares);
+        }
+        long sample = SAMPLE_ROWS + (long) SAMPLE_ROWS_PER_SHARE * shares;
+        String query = CUTS.formatted(key.sql(), syntax.from(selection, ""), sample, shares);
+        return session.attempt(() -> session.strings(query)).orElse(List.of()).stream()
+                .distinct()
+                .map(syntax::string)
+                .toList();
+    }
+
+    private static boolean leadsAnIndex(Selection selection, SplitKey key) {
+        String name = key.column().name();
+        return selection.origin() instanceof Selection.FromTable from
+                && (from.table().primaryKey().indexOf(name) == 0
+                        || from.table().uniqueColumns().contains(name));
+    }
+}
