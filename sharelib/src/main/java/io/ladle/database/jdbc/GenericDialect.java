@@ -30,9 +30,11 @@ public final class GenericDialect extends JdbcDialect {
         // Plain JDBC cannot tell a slow query from a hung server, so there is no timeout unless the user sets one.
         Optional<Duration> timeout = Session.timeout(session.settings());
         if (timeout.isPresent()) {
-            session.connection().setNetworkTimeout(Runnable::run, (int) timeout.get().toMillis());
+            session.connection()
+                    .setNetworkTimeout(Runnable::run, (int) timeout.get().toMillis());
         }
         JdbcTypes types = session.settings().url().startsWith(H2) ? new H2Types() : new JdbcTypes();
-        return new JdbcDatabase(session, errors, JdbcSyntax.of(session.connection().getMetaData()), types);
+        return new JdbcDatabase(
+                session, errors, JdbcSyntax.of(session.connection().getMetaData()), types);
     }
 }

@@ -41,8 +41,8 @@ public class JdbcCatalog extends SearchingCatalog {
         List<Column> columns = new ArrayList<>();
         Set<String> generated = new HashSet<>();
         Set<String> identities = new HashSet<>();
-        try (ResultSet rows =
-                metadata().getColumns(catalogOf(name.schema()), schemaPattern(name.schema()), pattern(name.name()), "%")) {
+        try (ResultSet rows = metadata()
+                .getColumns(catalogOf(name.schema()), schemaPattern(name.schema()), pattern(name.name()), "%")) {
             while (rows.next()) {
                 if (rows.getString("TABLE_NAME").equals(name.name())) {
                     Column column = column(rows);
@@ -114,8 +114,8 @@ public class JdbcCatalog extends SearchingCatalog {
             for (int index = 1; index <= result.getColumnCount(); index++) {
                 // Drivers call a column NOT NULL even when an outer join makes it NULL.
                 SqlType type = SqlType.of(result, index);
-                columns.add(
-                        new Column(result.getColumnLabel(index), types.typeOf(type), true, type.name(), type.code(), ""));
+                columns.add(new Column(
+                        result.getColumnLabel(index), types.typeOf(type), true, type.name(), type.code(), ""));
             }
             return new Schema(columns);
         }
@@ -135,7 +135,8 @@ public class JdbcCatalog extends SearchingCatalog {
 
     protected List<String> primaryKey(TableName name) throws SQLException {
         Map<Integer, String> columns = new TreeMap<>();
-        try (ResultSet rows = metadata().getPrimaryKeys(catalogOf(name.schema()), schemaOf(name.schema()), name.name())) {
+        try (ResultSet rows =
+                metadata().getPrimaryKeys(catalogOf(name.schema()), schemaOf(name.schema()), name.name())) {
             while (rows.next()) {
                 String column = rows.getString("COLUMN_NAME");
                 columns.put(rows.getInt("KEY_SEQ"), column);

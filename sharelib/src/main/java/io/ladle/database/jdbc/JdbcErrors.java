@@ -62,7 +62,8 @@ public class JdbcErrors {
         SQLException error = Objects.requireNonNullElse(
                 reported instanceof BatchUpdateException ? reported.getNextException() : null, reported);
         String text = settings.scrub(String.valueOf(error.getMessage()).strip());
-        String fault = networkFault(error).map(cause -> " (" + describe(cause) + ")").orElse("");
+        String fault =
+                networkFault(error).map(cause -> " (" + describe(cause) + ")").orElse("");
         String advice = advice(error);
         String message = opening + text + settings.scrub(fault) + (advice.isEmpty() ? "" : "\n" + advice);
 

@@ -53,7 +53,10 @@ public class JdbcSource implements Source {
     @Override
     public void join(Snapshot snapshot) throws SQLException {
         session.connection().rollback();
-        if (session.settings().option("relaxed-isolation").filter(value -> !value.equals("false")).isPresent()) {
+        if (session.settings()
+                .option("relaxed-isolation")
+                .filter(value -> !value.equals("false"))
+                .isPresent()) {
             session.connection().setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
         }
     }
@@ -82,7 +85,8 @@ public class JdbcSource implements Source {
 
     /** The user's choice, or as many rows as surely fit in a small part of the heap. */
     protected int fetchSize(Schema schema) {
-        long rowBytes = schema.columns().stream().mapToLong(JdbcSource::widestValue).sum();
+        long rowBytes =
+                schema.columns().stream().mapToLong(JdbcSource::widestValue).sum();
         return Session.number(session.settings(), "fetch-size")
                 .filter(rows -> rows > 0)
                 .orElse((int) Math.max(1, Math.min(MOST_ROWS_PER_FETCH, BYTES_PER_FETCH / Math.max(1, rowBytes))));
@@ -139,7 +143,8 @@ public class JdbcSource implements Source {
 
     @Override
     public Instant now() throws SQLException {
-        return session.list("VALUES (CURRENT_TIMESTAMP)", row -> row.getTimestamp(1).toInstant())
+        return session.list(
+                        "VALUES (CURRENT_TIMESTAMP)", row -> row.getTimestamp(1).toInstant())
                 .get(0);
     }
 

@@ -67,10 +67,8 @@ public final class Mappings {
                 (statement, batch, row, column) -> statement.setBigDecimal(column + 1, decimalAt(batch, row, column));
             case TEXT -> (statement, batch, row, column) -> statement.setString(column + 1, textAt(batch, row, column));
             case BINARY -> Mappings::writeBytes;
-            case DATE ->
-                (statement, batch, row, column) -> statement.setObject(column + 1, dateAt(batch, row, column));
-            case TIME ->
-                (statement, batch, row, column) -> statement.setObject(column + 1, timeAt(batch, row, column));
+            case DATE -> (statement, batch, row, column) -> statement.setObject(column + 1, dateAt(batch, row, column));
+            case TIME -> (statement, batch, row, column) -> statement.setObject(column + 1, timeAt(batch, row, column));
             case TIMESTAMP ->
                 (statement, batch, row, column) -> statement.setObject(column + 1, timestampAt(batch, row, column));
             case ZONED_TIMESTAMP ->

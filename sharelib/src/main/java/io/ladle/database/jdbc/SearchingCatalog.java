@@ -70,7 +70,10 @@ public abstract class SearchingCatalog implements Catalog {
         for (String schema : path) {
             List<String> names = tables(schema);
             if (!names.isEmpty()) {
-                return names.stream().sorted().map(name -> new TableName(schema, name)).toList();
+                return names.stream()
+                        .sorted()
+                        .map(name -> new TableName(schema, name))
+                        .toList();
             }
         }
         return List.of();
@@ -90,7 +93,9 @@ public abstract class SearchingCatalog implements Catalog {
 
     private List<String> schemasToSearch(TableName reading) throws SQLException {
         Optional<String> named = namedSchema(reading);
-        return named.isPresent() ? Names.find("schema", named.get(), schemas()).stream().toList() : searchPath();
+        return named.isPresent()
+                ? Names.find("schema", named.get(), schemas()).stream().toList()
+                : searchPath();
     }
 
     private FailureException missing(TableName reading, List<String> seen) throws SQLException {

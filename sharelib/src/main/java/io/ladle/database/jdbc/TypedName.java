@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 final class TypedName {
     private static final String PART = "(\"(?:[^\"]|\"\")++\"|`(?:[^`]|``)++`|\\[(?:[^\\]]|\\]\\])++\\]|[^.]+)";
     private static final Pattern QUALIFIED = Pattern.compile("(?:" + PART + "\\.)?" + PART);
-    private static final Pattern COLUMN = Pattern.compile("(?:[\\w$]+\\.|\"[^\"]+\"\\.|`[^`]+`\\.|\\[[^\\]]+\\]\\.)*" + PART);
+    private static final Pattern COLUMN =
+            Pattern.compile("(?:[\\w$]+\\.|\"[^\"]+\"\\.|`[^`]+`\\.|\\[[^\\]]+\\]\\.)*" + PART);
 
     private TypedName() {}
 

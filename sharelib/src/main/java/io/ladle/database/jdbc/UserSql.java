@@ -38,7 +38,10 @@ public final class UserSql {
         Matcher token = CONDITIONS.matcher(code);
         int copied = 0;
         while (token.find()) {
-            sql.append(text, copied, token.start()).append('(').append(condition).append(')');
+            sql.append(text, copied, token.start())
+                    .append('(')
+                    .append(condition)
+                    .append(')');
             copied = token.end();
         }
         return sql.append(text, copied, text.length()).toString();

@@ -23,7 +23,8 @@ final class BinaryEncoder extends CopyEncoder {
     private static final int UUID_DIGITS = 32;
     private static final long NANOS_PER_DAY = 86_400_000_000_000L;
 
-    // The server's range, counted from 1970: 4714-11-24 BC to 5874897-12-31 for a date, and to 294276-12-31 with a time.
+    // The server's range, counted from 1970: 4714-11-24 BC to 5874897-12-31 for a date, and to 294276-12-31 with a
+    // time.
     private static final long FIRST_DAY = -2_440_588;
     private static final long LAST_DAY = 2_145_042_905;
     private static final long LAST_SECOND = 9_224_318_015_999L;
@@ -35,7 +36,9 @@ final class BinaryEncoder extends CopyEncoder {
     /** @param columns for each of which {@link #takes} holds */
     BinaryEncoder(Schema columns) {
         layouts = columns.columns().stream().mapToInt(BinaryEncoder::layout).toArray();
-        scales = columns.columns().stream().mapToInt(column -> column.type().scale()).toArray();
+        scales = columns.columns().stream()
+                .mapToInt(column -> column.type().scale())
+                .toArray();
         rowRoom = Short.BYTES + FIELD_ROOM * layouts.length;
     }
 

@@ -28,7 +28,8 @@ final class CopyWriter implements RowWriter {
     public void write(RowBatch batch) throws IOException {
         int length = encoder.encode(batch);
         try {
-            // The driver would report a bad row only after the last one. What the server says now is nearly always that.
+            // The driver would report a bad row only after the last one. What the server says now is nearly always
+            // that.
             if (session.serverHasSpoken()) {
                 end();
                 copy = start();

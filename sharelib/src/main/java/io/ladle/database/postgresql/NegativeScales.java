@@ -38,7 +38,10 @@ record NegativeScales(Map<Integer, String> kept, RowWriter writer) implements Ro
                 String text = batch.isNull(row, column) ? "0" : Values.text(batch, row, column);
                 if (!text.endsWith(zeros) && !text.equals("0") && !text.equals("NaN")) {
                     throw new BadValueException(
-                            row, column, text, "would be rounded, as the column keeps only multiples of 1" + zeros + ".");
+                            row,
+                            column,
+                            text,
+                            "would be rounded, as the column keeps only multiples of 1" + zeros + ".");
                 }
             }
         });

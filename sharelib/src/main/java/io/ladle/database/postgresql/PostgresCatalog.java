@@ -152,13 +152,19 @@ final class PostgresCatalog extends SearchingCatalog {
     private Attribute attribute(ResultSet row) throws SQLException {
         Column typed = types.column(row.getString(1), declared(row, 2));
         Column column = new Column(
-                typed.name(), typed.type(), !row.getBoolean(6), typed.databaseType(), typed.jdbcType(), row.getString(7));
+                typed.name(),
+                typed.type(),
+                !row.getBoolean(6),
+                typed.databaseType(),
+                typed.jdbcType(),
+                row.getString(7));
         return new Attribute(
                 column, row.getInt(8), row.getBoolean(9), row.getBoolean(10), row.getBoolean(11), row.getString(12));
     }
 
     private static Declared declared(ResultSet row, int first) throws SQLException {
-        return new Declared(row.getInt(first), row.getInt(first + 1), row.getString(first + 2), row.getString(first + 3));
+        return new Declared(
+                row.getInt(first), row.getInt(first + 1), row.getString(first + 2), row.getString(first + 3));
     }
 
     private static Set<String> names(List<Attribute> attributes, Predicate<Attribute> wanted) {

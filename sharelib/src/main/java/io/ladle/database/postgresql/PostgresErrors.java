@@ -32,7 +32,8 @@ final class PostgresErrors extends JdbcErrors {
             return "The standby had to replay changes to these rows. Turn on its hot_standby_feedback, or raise its"
                     + " max_standby_streaming_delay.";
         }
-        if (message.contains("invalid snapshot identifier") || message.matches("(?s).*snapshot \".*\" does not exist.*")) {
+        if (message.contains("invalid snapshot identifier")
+                || message.matches("(?s).*snapshot \".*\" does not exist.*")) {
             return "Every reader must reach the same server, while the connection that planned the import is open.";
         }
         return switch (state(error)) {

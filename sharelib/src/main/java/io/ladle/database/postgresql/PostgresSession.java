@@ -75,7 +75,8 @@ final class PostgresSession extends Session {
     /** The plain timeout was for logging in. From here on it would kill slow queries, unless the user asked for it. */
     private void watch() throws SQLException {
         Duration timeout = patience(settings());
-        if (!settings().url().contains("socketTimeout=") && !settings().properties().containsKey("socketTimeout")) {
+        if (!settings().url().contains("socketTimeout=")
+                && !settings().properties().containsKey("socketTimeout")) {
             connection().setNetworkTimeout(Runnable::run, 0);
         }
         if (line != null && !timeout.isZero()) {

@@ -46,11 +46,17 @@ final class PostgresSink extends JdbcSink {
         String name = syntax.quote(table.name());
         String needsInsert = NEEDS_INSERT.formatted(server.isAtLeast(905) ? "row_security_active(c.oid)" : "false");
         if (session.list(needsInsert, row -> row.getBoolean(1), name).get(0)) {
-            return super.load(table, new Schema(columns.columns().stream().map(PostgresSink::untyped).toList()));
+            return super.load(
+                    table,
+                    new Schema(columns.columns().stream()
+                            .map(PostgresSink::untyped)
+                            .toList()));
         }
         boolean binary = IntStream.range(0, columns.width())
                 .allMatch(index -> BinaryEncoder.takes(actual.column(index))
-                        && actual.column(index).type().equals(columns.column(index).type()));
+                        && actual.column(index)
+                                .type()
+                                .equals(columns.column(index).type()));
         return new CopyWriter(
                 postgres,
                 name + " (" + syntax.quote(columns.names()) + ")",

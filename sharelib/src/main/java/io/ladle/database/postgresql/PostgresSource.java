@@ -67,7 +67,8 @@ final class PostgresSource extends JdbcSource {
             List<String> replaced = session.strings(LOCKED_TOO_LATE);
             if (replaced.isEmpty()) {
                 return server.sharesSnapshots()
-                        ? new Snapshot(session.strings("SELECT pg_export_snapshot()").get(0))
+                        ? new Snapshot(
+                                session.strings("SELECT pg_export_snapshot()").get(0))
                         : Snapshot.UNSHARED;
             }
             if (attempt == SNAPSHOT_ATTEMPTS) {

@@ -53,7 +53,8 @@ final class PostgresTypes extends JdbcTypes {
     public ColumnMapping mapping(Column column) {
         return Mappings.of(column.type()).withWriter((statement, batch, row, index) -> {
             String text = input(column, Values.text(batch, row, index));
-            statement.setObject(index + 1, isMoney(column) ? text.replace(".", server.moneyPoint()) : text, Types.OTHER);
+            statement.setObject(
+                    index + 1, isMoney(column) ? text.replace(".", server.moneyPoint()) : text, Types.OTHER);
         });
     }
 

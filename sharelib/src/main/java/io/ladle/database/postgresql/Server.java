@@ -52,7 +52,8 @@ record Server(String banner, int version, boolean standby, List<String> searchPa
         boolean greenplum6 = GREENPLUM
                 .matcher(banner)
                 .results()
-                .anyMatch(product -> !product.group(1).endsWith("Cloudberry") && Integer.parseInt(product.group(2)) < 7);
+                .anyMatch(
+                        product -> !product.group(1).endsWith("Cloudberry") && Integer.parseInt(product.group(2)) < 7);
         return !greenplum6 && (!standby || isAtLeast(1000));
     }
 
@@ -66,7 +67,8 @@ record Server(String banner, int version, boolean standby, List<String> searchPa
                 .results()
                 .map(Server::nameAndRelease)
                 .findFirst()
-                .orElse("PostgreSQL " + version / 10000 + "." + (isAtLeast(1000) ? version % 100 : version / 100 % 100));
+                .orElse("PostgreSQL " + version / 10000 + "."
+                        + (isAtLeast(1000) ? version % 100 : version / 100 % 100));
     }
 
     private static String nameAndRelease(MatchResult product) {

@@ -83,12 +83,14 @@ final class WriterWatch {
         for (String query : List.of(SESSIONS + narrowed, PREPARED + narrowed)) {
             List<Holder> open = outlast(query, deadline);
             if (!open.isEmpty()) {
-                return new OpenWriters.StillOpen(open.stream().map(Holder::description).toList());
+                return new OpenWriters.StillOpen(
+                        open.stream().map(Holder::description).toList());
             }
         }
         return sequence.filter(found -> found.cache() > 1)
                 .<OpenWriters>map(found -> new OpenWriters.Invisible("each session keeps " + found.cache()
-                        + " values of the sequence " + found.name() + " and may use them at any later time; ALTER SEQUENCE "
+                        + " values of the sequence " + found.name()
+                        + " and may use them at any later time; ALTER SEQUENCE "
                         + found.name() + " CACHE 1 ends that"))
                 .orElse(new OpenWriters.Ended());
     }
