@@ -22,6 +22,17 @@ public final class BadValueException extends FailureException {
         this.column = column;
     }
 
+    private BadValueException(int row, int column, String message) {
+        super(message);
+        this.row = row;
+        this.column = column;
+    }
+
+    /** The same complaint about a cell of another batch. */
+    public BadValueException at(int otherRow, int otherColumn) {
+        return new BadValueException(otherRow, otherColumn, getMessage());
+    }
+
     public int row() {
         return row;
     }

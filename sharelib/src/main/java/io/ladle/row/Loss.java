@@ -19,4 +19,9 @@ public enum Loss {
     public String flag() {
         return "--allow-loss " + name().toLowerCase(Locale.ROOT);
     }
+
+    /** A sentence, with a leading space, that offers this loss, such as " Pass --allow-loss length to cut it." */
+    public String remedy(String effect) {
+        return " Pass " + flag() + " to " + effect + ".";
+    }
 }

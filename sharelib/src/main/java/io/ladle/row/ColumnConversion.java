@@ -1,0 +1,128 @@
+package io.ladle.row;
+
+import io.ladle.row.text.ValueParser;
+import io.ladle.row.text.ValuePrinter;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts the cells of one column. Whatever has no shorter way is printed and parsed again, so that the parsers alone
+ * decide what a type can hold.
+ */
+final class ColumnConversion {
+    private final int source;
+    private final int target;
+    private final Kind sourceKind;
+    private final Kind targetKind;
+    private final ValueRules rules;
+    private final Bounds bounds;
+    private final boolean bounded;
+    private final CellCheck check;
+    private final ValuePrinter printer;
+    private final ValueParser parser;
+    private final @Nullable EpochMillis epochMillis;
+    private final boolean changesZoning;
+    private byte[] text = new byte[ValuePrinter.ROOM];
+
+    ColumnConversion(Column from, Column to, int target, Conversion.Mapping mapping) {
+        this.target = target;
+        source = mapping.source();
+        rules = mapping.rules();
+        bounds = mapping.bounds();
+        bounded = !bounds.equals(Bounds.NONE);
+        sourceKind = from.kind();
+        targetKind = to.kind();
+        changesZoning = sourceKind.isTimestamp() && targetKind.isTimestamp() && sourceKind != targetKind;
+        boolean sameClock = changesZoning && rules.zone().normalized().equals(ZoneOffset.UTC);
+        check = CellCheck.between(
+                sameClock ? ColumnType.temporal(targetKind, from.type().scale()) : from.type(), to.type());
+        boolean countsTruth = sourceKind == Kind.BOOLEAN && targetKind != Kind.TEXT;
+        printer = new ValuePrinter(countsTruth ? ColumnType.of(Kind.INTEGER) : from.type(), rules);
+        parser = new ValueParser(to.type(), rules);
+        epochMillis = EpochMillis.applies(from, to) ? new EpochMillis(sourceKind, to.type(), rules) : null;
+    }
+
+    /** Whether a cell of the source can be a cell of the target at all. */
+    boolean keepsCells() {
+        return check.test() != CellCheck.Test.NEVER;
+    }
+
+    boolean keepsAll(RowBatch batch) {
+        if (check.test() == CellCheck.Test.ALWAYS && !bounded) {
+            return true;
+        }
+        for (int row = 0; row < batch.size(); row++) {
+            if (!batch.isNull(row, source)
+                    && !(check.passes(batch, row, source)
+                            && (!bounded || bounds.hold(targetKind, batch, row, source)))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void convert(RowBatch from, int row, RowBatch to) {
+        if (source == Conversion.ABSENT || from.isNull(row, source)) {
+            to.setNull(target);
+            return;
+        }
+        if (check.passes(from, row, source)) {
+            to.copy(target, from, row, source);
+        } else {
+            change(from, row, to);
+        }
+        if (bounded && !to.isNull(to.size(), target) && !bounds.hold(targetKind, to, to.size(), target)) {
+            lose(Loss.RANGE, from, row, "does not fit " + bounds.holder() + ".", "make it NULL");
+            to.setNull(target);
+        }
+    }
+
+    private void change(RowBatch from, int row, RowBatch to) {
+        if (epochMillis != null) {
+            epochMillis.convert(from, row, source, to, target);
+            return;
+        }
+        if (sourceKind == Kind.TEXT || (sourceKind == Kind.BINARY && targetKind == Kind.BINARY)) {
+            int start = from.offsetAt(row, source);
+            int end = start + from.lengthAt(row, source);
+            if (sourceKind == Kind.TEXT) {
+                parser.parse(from.heap(), start, end, to, target);
+            } else {
+                parser.setBinary(from.heap(), start, end, to, target);
+            }
+            return;
+        }
+        if (changesZoning && targetKind == Kind.TIMESTAMP && isShownTwice(from.longAt(row, source))) {
+            lose(
+                    Loss.AMBIGUITY,
+                    from,
+                    row,
+                    "UTC is a time that clocks in " + rules.zone() + " show twice, and the column keeps no offset."
+                            + " Use --time-zone UTC.",
+                    "write it anyway");
+        }
+        int room = printer.room(from, row, source);
+        if (text.length < room) {
+            text = new byte[room];
+        }
+        parser.parse(text, 0, printer.print(from, row, source, text, 0), to, target);
+    }
+
+    private boolean isShownTwice(long seconds) {
+        ZoneRules zone = rules.zone().getRules();
+        if (zone.isFixedOffset() || Special.isSpecial(seconds)) {
+            return false;
+        }
+        ZoneOffset offset = zone.getOffset(Instant.ofEpochSecond(seconds));
+        return zone.getTransition(LocalDateTime.ofEpochSecond(seconds, 0, offset)) != null;
+    }
+
+    private void lose(Loss loss, RowBatch from, int row, String problem, String effect) {
+        if (!rules.allows(loss)) {
+            throw new BadValueException(row, target, Values.text(from, row, source), problem + loss.remedy(effect));
+        }
+    }
+}
