@@ -22,6 +22,8 @@ public interface Database extends AutoCloseable {
 
     Sink sink();
 
+    Publisher publisher();
+
     /** Words a driver's error for the user, with no secret in it, and tells whether a retry may help. */
     LadleException explain(SQLException error);
 

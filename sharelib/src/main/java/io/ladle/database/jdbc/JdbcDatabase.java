@@ -2,6 +2,7 @@ package io.ladle.database.jdbc;
 
 import io.ladle.database.Catalog;
 import io.ladle.database.Database;
+import io.ladle.database.Publisher;
 import io.ladle.database.Sink;
 import io.ladle.database.Source;
 import io.ladle.row.LadleException;
@@ -57,6 +58,11 @@ public class JdbcDatabase implements Database {
     @Override
     public Sink sink() {
         return new JdbcSink(session, syntax, types);
+    }
+
+    @Override
+    public Publisher publisher() {
+        return new JdbcPublisher(session, syntax, types, catalog());
     }
 
     @Override

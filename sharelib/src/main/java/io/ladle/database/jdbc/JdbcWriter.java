@@ -12,8 +12,7 @@ import java.util.List;
 /** Runs a statement once for each row, a batch at a time, and checks that each run took its row. */
 public final class JdbcWriter implements RowWriter {
     private final PreparedStatement statement;
-    private final ColumnMapping.Writer[] writers;
-    private final int[] nullTypes;
+    private final RowBinder binder;
     private long sent;
     private long taken;
 
@@ -24,8 +23,7 @@ public final class JdbcWriter implements RowWriter {
      */
     public JdbcWriter(PreparedStatement statement, List<ColumnMapping.Writer> writers, int[] nullTypes) {
         this.statement = statement;
-        this.writers = writers.toArray(ColumnMapping.Writer[]::new);
-        this.nullTypes = nullTypes;
+        this.binder = new RowBinder(writers, nullTypes);
     }
 
     /** The count of a load, if the database took as many rows as it was sent. */
@@ -41,8 +39,7 @@ public final class JdbcWriter implements RowWriter {
     public void write(RowBatch batch) throws IOException {
         try {
             for (int row = 0; row < batch.size(); row++) {
-                bind(batch, row);
-                statement.addBatch();
+                binder.add(statement, batch, row);
             }
             for (int count : statement.executeBatch()) {
                 taken += count == Statement.SUCCESS_NO_INFO ? 1 : Math.max(0, count);
@@ -50,16 +47,6 @@ public final class JdbcWriter implements RowWriter {
             sent += batch.size();
         } catch (SQLException e) {
             throw new IOException(e);
-        }
-    }
-
-    private void bind(RowBatch batch, int row) throws SQLException {
-        for (int column = 0; column < writers.length; column++) {
-            if (batch.isNull(row, column)) {
-                statement.setNull(column + 1, nullTypes[column]);
-            } else {
-                writers[column].write(statement, batch, row, column);
-            }
         }
     }
 

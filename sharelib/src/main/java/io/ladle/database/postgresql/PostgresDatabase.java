@@ -1,6 +1,7 @@
 package io.ladle.database.postgresql;
 
 import io.ladle.database.Catalog;
+import io.ladle.database.Publisher;
 import io.ladle.database.Sink;
 import io.ladle.database.Source;
 import io.ladle.database.jdbc.JdbcDatabase;
@@ -35,5 +36,10 @@ final class PostgresDatabase extends JdbcDatabase {
     @Override
     public Sink sink() {
         return new PostgresSink(postgres, syntax, types, catalog(), server);
+    }
+
+    @Override
+    public Publisher publisher() {
+        return new PostgresPublisher(session, syntax, types, catalog(), server);
     }
 }

@@ -1,0 +1,40 @@
+package io.ladle.database;
+
+import io.ladle.row.Schema;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Set-based changes to a target. Unless a method says otherwise, it runs inside the open transaction and no DDL. */
+public interface Changes {
+    /** Stands for the staged rows in the user's own SQL. */
+    String STAGING = "$STAGING";
+
+    boolean isEmpty(Table table) throws SQLException;
+
+    /** Makes other exports that update or replace this target wait for the end of the open transaction. */
+    void excludeOtherExports(Table target) throws SQLException;
+
+    /** Other tables whose rows would be deleted or changed if the target's were deleted. */
+    List<TableName> cascades(Table target) throws SQLException;
+
+    long deleteAll(Table table) throws SQLException;
+
+    /** Returns the database's count. Identity columns take the values that were staged. */
+    long insert(Table target, StagedRows rows) throws SQLException;
+
+    /**
+     * Updates the rows that match, and inserts or counts the others.
+     *
+     * @param count how many staged rows there are; no two of them share a key
+     */
+    Tally merge(Table target, StagedRows rows, long count, Match match) throws SQLException;
+
+    /** Runs the user's statement, and returns how many rows the database says that it changed. */
+    long run(String sql, StagedRows rows) throws SQLException;
+
+    /**
+     * Makes the database number new rows above the values that were loaded into these columns. It is called after the
+     * commit, so it may run DDL, and the caller commits again.
+     */
+    void advanceIdentities(Table target, Schema loaded) throws SQLException;
+}

@@ -1,0 +1,59 @@
+package io.ladle.database;
+
+import io.ladle.row.Schema;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * Tables that hold rows on their way to a target. Some databases commit before and after DDL, so nothing here that
+ * creates, indexes or drops is called once a transaction has touched the target.
+ */
+public interface Staging {
+    /** Starts the name of every staging table of Ladle's own, in the database's letter case. No name passes 30 bytes. */
+    String PREFIX = "ladle_s";
+
+    /** How long a table's rows must last. */
+    enum Lifetime {
+        /** The open transaction. Only this connection sees the table, and it needs no dropping. */
+        TRANSACTION,
+        /** One run, which counts them again, so a crash of the server may empty the table. */
+        RUN,
+        /** Until a later run publishes them. */
+        DURABLE
+    }
+
+    /** Whether this role may create tables beside the target. It ends the open transaction. */
+    boolean canCreate(Table target) throws SQLException;
+
+    /** Whether {@link Lifetime#TRANSACTION} is on offer. */
+    boolean canCreateForTransaction() throws SQLException;
+
+    /** The name that a table created under this name has. */
+    TableName name(TableName target, String name) throws SQLException;
+
+    /**
+     * Creates a table with some of the target's columns, in that order, and then {@link StagedRows#ORDINAL}. The
+     * columns keep their types and collations, and lose their constraints, defaults and identities. The caller commits.
+     */
+    Table create(Table target, Schema columns, String name, Lifetime lifetime) throws SQLException;
+
+    /** Indexes {@link StagedRows#ORDINAL}, unless that is done already. The caller commits. */
+    void index(Table staging) throws SQLException;
+
+    /** Tells the query planner what was just loaded. It commits nothing. */
+    void analyze(StagedRows rows, List<String> keys) throws SQLException;
+
+    long count(StagedRows rows) throws SQLException;
+
+    /** The smallest ordinals of the rows, ascending. */
+    List<Long> ordinals(StagedRows rows, int most) throws SQLException;
+
+    /** The first row's values as the driver prints them, in the form of a CSV line. */
+    String describe(StagedRows rows) throws SQLException;
+
+    /** The tables beside the target whose names start with {@link #PREFIX}, in any letter case. */
+    List<TableName> list(TableName target) throws SQLException;
+
+    /** Drops the table if it is there, and commits. It does not wait long for a connection that is using the table. */
+    void drop(TableName staging) throws SQLException;
+}

@@ -1,0 +1,173 @@
+package io.ladle.database.jdbc;
+
+import io.ladle.database.Changes;
+import io.ladle.database.Match;
+import io.ladle.database.StagedRows;
+import io.ladle.database.Table;
+import io.ladle.database.TableName;
+import io.ladle.database.Tally;
+import io.ladle.row.Schema;
+import io.ladle.row.UsageException;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Changes in standard SQL. In every statement the target is {@code t} and the staged rows are {@code s}. */
+public class JdbcChanges implements Changes {
+    protected final Session session;
+    protected final JdbcSyntax syntax;
+    protected final StagedSql sql;
+
+    public JdbcChanges(Session session, JdbcSyntax syntax) {
+        this.session = session;
+        this.syntax = syntax;
+        this.sql = new StagedSql(syntax);
+    }
+
+    @Override
+    public boolean isEmpty(Table table) throws SQLException {
+        try (Statement statement = session.statement()) {
+            statement.setMaxRows(1);
+            return !statement
+                    .executeQuery("SELECT 1 FROM " + syntax.quote(table.name()))
+                    .next();
+        }
+    }
+
+    @Override
+    public void excludeOtherExports(Table target) throws SQLException {
+        // Standard SQL has only the row locks that the changes themselves take.
+    }
+
+    @Override
+    public List<TableName> cascades(Table target) throws SQLException {
+        DatabaseMetaData metadata = session.connection().getMetaData();
+        TableName name = target.name();
+        Set<TableName> children = new LinkedHashSet<>();
+        try (ResultSet keys = metadata.supportsSchemasInDataManipulation()
+                ? metadata.getExportedKeys(null, name.schema(), name.name())
+                : metadata.getExportedKeys(name.schema(), null, name.name())) {
+            while (keys.next()) {
+                String schema = Objects.requireNonNullElse(keys.getString("FKTABLE_SCHEM"), name.schema());
+                TableName child = new TableName(schema, keys.getString("FKTABLE_NAME"));
+                int rule = keys.getInt("DELETE_RULE");
+                if (rule != DatabaseMetaData.importedKeyNoAction && rule != DatabaseMetaData.importedKeyRestrict) {
+                    children.add(child);
+                }
+            }
+        }
+        children.remove(name);
+        return List.copyOf(children);
+    }
+
+    @Override
+    public long deleteAll(Table table) throws SQLException {
+        return StagedSql.change(session, "DELETE FROM " + syntax.quote(table.name()));
+    }
+
+    @Override
+    public long insert(Table target, StagedRows rows) throws SQLException {
+        return insertWhere(target, rows, "");
+    }
+
+    @Override
+    public Tally merge(Table target, StagedRows rows, long count, Match match) throws SQLException {
+        List<String> assigned = match.assigned(target, rows.columns());
+        long changed = assigned.isEmpty() ? 0 : StagedSql.change(session, update(target, rows, match, assigned));
+        long matched = !assigned.isEmpty() && match.isUniqueIn(target) ? changed : matched(target, rows, match);
+        if (match.unmatched() == Match.Unmatched.SKIP) {
+            return new Tally(0, matched, count - matched);
+        }
+        long inserted = matched == count ? 0 : insertWhere(target, rows, " WHERE NOT " + exists(target, match));
+        return new Tally(inserted, matched, 0);
+    }
+
+    /** The statement that gives the rows that match their staged values. */
+    protected String update(Table target, StagedRows rows, Match match, List<String> assigned) {
+        return "MERGE INTO %s t USING %s s ON (%s) WHEN MATCHED THEN UPDATE SET %s"
+                .formatted(
+                        syntax.quote(target.name()),
+                        sql.relation(rows),
+                        sql.sameKey(match),
+                        sql.each(assigned, "# = s.#", ", "));
+    }
+
+    /** How many staged rows match a row of the target. */
+    protected final long matched(Table target, StagedRows rows, Match match) throws SQLException {
+        return StagedSql.number(
+                session, "SELECT COUNT(*) FROM " + sql.relation(rows) + " s WHERE " + exists(target, match));
+    }
+
+    /** @param where empty, or a WHERE clause after a space */
+    protected long insertWhere(Table target, StagedRows rows, String where) throws SQLException {
+        String columns = syntax.quote(rows.columns().names());
+        String overriding = identities(target, rows.columns()).isEmpty() ? "" : overriding();
+        return StagedSql.change(
+                session,
+                "INSERT INTO %s (%s) %s SELECT %s FROM %s s%s"
+                        .formatted(
+                                syntax.quote(target.name()), columns, overriding, columns, sql.relation(rows), where));
+    }
+
+    /** The clause of an INSERT that lets it set an identity column. */
+    protected String overriding() throws SQLException {
+        return "OVERRIDING SYSTEM VALUE";
+    }
+
+    /** The identity columns among those loaded. */
+    protected static List<String> identities(Table target, Schema loaded) {
+        return loaded.names().stream()
+                .filter(target.identityColumns()::contains)
+                .toList();
+    }
+
+    private String exists(Table target, Match match) {
+        return "EXISTS (SELECT 1 FROM " + syntax.quote(target.name()) + " t WHERE " + sql.sameKey(match) + ")";
+    }
+
+    @Override
+    public long run(String text, StagedRows rows) throws SQLException {
+        long changed = -1;
+        try (Statement statement = session.statement()) {
+            boolean hasResult = statement.execute(text.replace(STAGING, sql.relation(rows)));
+            for (long count = statement.getLargeUpdateCount();
+                    hasResult || count >= 0;
+                    count = statement.getLargeUpdateCount()) {
+                changed = hasResult ? changed : Math.max(0, changed) + count;
+                hasResult = statement.getMoreResults();
+            }
+        }
+        if (changed < 0) {
+            throw new UsageException("--migrate-sql is a query, so the staged rows would go nowhere. "
+                    + "Give a statement that changes the target, such as INSERT INTO ... SELECT ...");
+        }
+        return changed;
+    }
+
+    /** Standard SQL, as far as the database has an information schema that shows the next value. */
+    @Override
+    public void advanceIdentities(Table target, Schema loaded) throws SQLException {
+        for (String column : identities(target, loaded)) {
+            String table = syntax.quote(target.name());
+            long greatest = StagedSql.number(session, "SELECT MAX(" + syntax.quote(column) + ") FROM " + table);
+            List<Long> next = session.list(
+                    """
+                    SELECT identity_base FROM information_schema.columns
+                    WHERE table_schema = ? AND table_name = ? AND column_name = ? AND identity_increment > 0
+                    """,
+                    row -> row.getLong(1),
+                    target.name().schema(),
+                    target.name().name(),
+                    column);
+            if (!next.isEmpty() && next.get(0) <= greatest) {
+                session.execute("ALTER TABLE " + table + " ALTER COLUMN " + syntax.quote(column) + " RESTART WITH "
+                        + (greatest + 1));
+            }
+        }
+    }
+}
