@@ -77,7 +77,7 @@ final class LocalDisk extends RawLocalFileSystem {
         }
     }
 
-    private java.nio.file.Path local(Path path) {
+    java.nio.file.Path local(Path path) {
         return pathToFile(path).toPath();
     }
 }

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +21,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /**
@@ -190,6 +193,19 @@ public final class Volume {
     /** Deletes a file or a tree, if it is there. */
     public void delete(Path path) throws IOException {
         fileSystem.delete(path, true);
+    }
+
+    /** Deletes a directory unless it holds something, even something that arrives this instant. */
+    public void deleteIfEmpty(Path directory) throws IOException {
+        try {
+            if (fileSystem instanceof LocalDisk disk) {
+                Files.deleteIfExists(disk.local(directory));
+            } else if (list(directory).isEmpty()) {
+                fileSystem.delete(directory, false);
+            }
+        } catch (DirectoryNotEmptyException | PathIsNotEmptyDirectoryException e) {
+            return;
+        }
     }
 
     /** Forces a local file to the disk. HDFS has replicas for that. */

@@ -1,0 +1,2 @@
+/** What imports remember between runs: how far a table has been read, and which run delivered what. */
+package io.ladle.state;
