@@ -1,18 +1,57 @@
 package io.ladle.cli;
 
 import io.ladle.cli.flags.ConnectionFlags;
+import io.ladle.cli.flags.FormatFlags;
+import io.ladle.cli.flags.IncrementFlags;
+import io.ladle.cli.flags.RowFlags;
+import io.ladle.cli.flags.RunFlags;
+import io.ladle.cli.flags.TargetFlags;
+import io.ladle.format.FileSettings;
+import io.ladle.transfer.Connector;
 import io.ladle.transfer.Report;
+import io.ladle.transfer.Run;
+import io.ladle.transfer.importing.ImportRequest;
+import io.ladle.transfer.importing.Importer;
+import io.ladle.transfer.importing.Increment;
+import io.ladle.transfer.importing.Rows;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "import", description = "Copy a table or a query's rows into files.")
+@Command(name = "import", description = "Copy the rows of a table or a query into files.")
 final class ImportTool implements Tool {
     @Mixin
     ConnectionFlags connection;
 
+    @Mixin
+    RowFlags rowFlags;
+
+    @Mixin
+    TargetFlags target;
+
+    @Mixin
+    IncrementFlags incrementFlags;
+
+    @Mixin
+    FormatFlags format;
+
+    @Mixin
+    RunFlags runFlags;
+
     @Override
     public Report run(Call call) throws IOException {
-        throw new UnsupportedOperationException("import");
+        Rows rows = rowFlags.rows();
+        Increment increment = incrementFlags.increment(call);
+        Connector connector = connection.connector(call);
+        FileSettings settings = format.settings(connector.settings().url(), call);
+        ImportRequest request = new ImportRequest(
+                connector,
+                rows,
+                target.destination(rows, increment, settings, call),
+                increment,
+                target.temporaryRoot(call),
+                null);
+        Run run = runFlags.run(call);
+        return runFlags.isDryRun() ? Importer.dryRun(request, run) : Importer.run(request, run);
     }
 }

@@ -65,9 +65,7 @@ public final class Ladle {
                 Logging.showDetail();
             }
             call = new Call(invocation, arguments.connectorArguments(), cancellation);
-            Report report = output.help
-                    ? Report.of(parser.commandLine().getUsageMessage().stripTrailing())
-                    : tool.run(call);
+            Report report = output.help ? Report.of(parser.usage()) : tool.run(call);
             call.end();
             return succeed(report, call, output);
         } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {

@@ -41,6 +41,14 @@ public final class Parser {
         return commandLine;
     }
 
+    String usage() {
+        commandLine
+                .getCommandSpec()
+                .usageMessage()
+                .customSynopsis("ladle " + commandLine.getCommandName() + " [FLAGS]");
+        return commandLine.getUsageMessage().stripTrailing();
+    }
+
     OutputFlags output() {
         return output;
     }

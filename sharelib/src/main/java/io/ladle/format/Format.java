@@ -33,6 +33,11 @@ public interface Format {
         return asked;
     }
 
+    /** Of a manifest's options, those that decide how a value is spelled. Files of one directory must agree on them. */
+    default Map<String, String> dialect(Map<String, String> recorded) {
+        return Map.of();
+    }
+
     /** The columns of a file that names them, in its schema or in a header; {@code expected} helps to know a header. */
     Optional<Schema> columns(DataFile file, Schema expected, FileSettings settings) throws IOException;
 

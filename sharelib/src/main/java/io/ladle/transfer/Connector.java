@@ -17,19 +17,24 @@ public record Connector(ConnectionSettings settings, Cancellation cancellation) 
     public <T> T use(Work<T> work) throws IOException {
         cancellation.check();
         try (Database database = Dialects.open(settings)) {
-            Cancellation.Registration registration = cancellation.onCancel(database::abort);
-            try (registration) {
-                return work.with(database);
-            } catch (SQLException e) {
-                cancellation.check();
-                throw database.explain(e);
-            } catch (IOException e) {
-                cancellation.check();
-                if (e.getCause() instanceof SQLException cause) {
-                    throw database.explain(cause);
-                }
-                throw e;
+            return explaining(database, cancellation, work);
+        }
+    }
+
+    /** Does the work on a connection that is open already, and leaves it open. */
+    public static <T> T explaining(Database database, Cancellation cancellation, Work<T> work) throws IOException {
+        Cancellation.Registration registration = cancellation.onCancel(database::abort);
+        try (registration) {
+            return work.with(database);
+        } catch (SQLException e) {
+            cancellation.check();
+            throw database.explain(e);
+        } catch (IOException e) {
+            cancellation.check();
+            if (e.getCause() instanceof SQLException cause) {
+                throw database.explain(cause);
             }
+            throw e;
         }
     }
 

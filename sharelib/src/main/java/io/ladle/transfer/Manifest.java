@@ -11,11 +11,14 @@ import io.ladle.store.Json;
 import io.ladle.store.Volume;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +58,24 @@ public record Manifest(
 
     public Manifest withFiles(List<Entry> newFiles) {
         return new Manifest(source, schema, format, options, zone, newFiles, keys);
+    }
+
+    /** Without the files that are not among these. */
+    public Manifest keeping(Collection<String> names) {
+        Set<String> kept = Set.copyOf(names);
+        return withFiles(
+                files.stream().filter(file -> kept.contains(file.name())).toList());
+    }
+
+    /** After an append. Only the options that hold for both sets of files remain. */
+    public Manifest plus(Manifest added) {
+        Map<String, String> shared = new TreeMap<>(added.options);
+        shared.entrySet().retainAll(options.entrySet());
+        KeyRange range = keys == null || added.keys == null
+                ? null
+                : new KeyRange(added.keys.column(), keys.start(), added.keys.end());
+        List<Entry> all = Stream.concat(files.stream(), added.files.stream()).toList();
+        return new Manifest(added.source, added.schema, format, shared, zone, all, range);
     }
 
     public long rows() {

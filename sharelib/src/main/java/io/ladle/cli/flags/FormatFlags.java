@@ -1,0 +1,69 @@
+package io.ladle.cli.flags;
+
+import io.ladle.cli.Call;
+import io.ladle.format.Compression;
+import io.ladle.format.FileSettings;
+import io.ladle.format.Formats;
+import io.ladle.row.UsageException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The format of the files that an import writes. */
+public final class FormatFlags {
+    @Option(names = "--as-textfile", description = "Write delimited text. This is the default.")
+    boolean text;
+
+    @Option(names = "--as-parquetfile", description = "Write Parquet.")
+    boolean parquet;
+
+    @Option(names = "--as-avrodatafile", description = "Write Avro.")
+    boolean avro;
+
+    @Option(names = "--as-orcfile", description = "Write ORC.")
+    boolean orc;
+
+    @Option(
+            names = {"-z", "--compress"},
+            description = "Compress the files, with gzip unless --compression-codec says otherwise.")
+    boolean compress;
+
+    @Option(
+            names = "--compression-codec",
+            paramLabel = "CODEC",
+            description = "gzip, snappy, zstd, bzip2, deflate or none, or the name of Hadoop's class for one.")
+    @Nullable
+    String codec;
+
+    @Option(names = "--direct", description = "Write text as Sqoop's direct mode does for this database.")
+    boolean direct;
+
+    @Mixin
+    ValueFlags values;
+
+    /** The format, if the user named one. */
+    public Optional<String> format() {
+        List<String> named =
+                Map.of(Formats.TEXT, text, "parquet", parquet, "avro", avro, "orc", orc).entrySet().stream()
+                        .filter(Map.Entry::getValue)
+                        .map(Map.Entry::getKey)
+                        .toList();
+        if (named.size() > 1) {
+            throw new UsageException(
+                    "Give only one of --as-textfile, --as-parquetfile, --as-avrodatafile and --as-orcfile.");
+        }
+        return named.stream().findFirst();
+    }
+
+    public FileSettings settings(String url, Call call) {
+        Map<String, String> options = new HashMap<>();
+        if (codec != null || compress) {
+            options.put(Compression.OPTION, (codec == null ? Compression.GZIP : Compression.named(codec)).shortName());
+        }
+        return values.settings(format().orElse(Formats.TEXT), options, call);
+    }
+}

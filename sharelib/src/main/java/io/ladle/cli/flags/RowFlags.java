@@ -1,0 +1,55 @@
+package io.ladle.cli.flags;
+
+import io.ladle.row.UsageException;
+import io.ladle.transfer.importing.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which rows an import takes. */
+public final class RowFlags {
+    @Option(names = "--table", paramLabel = "NAME", description = "The table or view, in any letter case.")
+    @Nullable
+    String table;
+
+    @Option(
+            names = {"-e", "--query"},
+            paramLabel = "SQL",
+            description = "A query in place of a table. $CONDITIONS marks where a split's condition belongs.")
+    @Nullable
+    String query;
+
+    @Option(names = "--columns", paramLabel = "NAME", split = ",", description = "The columns to import, in order.")
+    List<String> columns = new ArrayList<>();
+
+    @Option(names = "--where", paramLabel = "SQL", description = "A condition on the rows.")
+    @Nullable
+    String where;
+
+    @Option(
+            names = "--split-by",
+            paramLabel = "COLUMN",
+            description = "A column or an expression that divides the rows among readers.")
+    @Nullable
+    String splitBy;
+
+    @Option(
+            names = "--boundary-query",
+            paramLabel = "SQL",
+            description = "Gives the least and the greatest --split-by value. Rows outside are left out.")
+    @Nullable
+    String boundaryQuery;
+
+    public Rows rows() {
+        Rows.Origin origin;
+        if (table != null && query == null) {
+            origin = new Rows.OfTable(table);
+        } else if (query != null && table == null) {
+            origin = new Rows.OfQuery(query);
+        } else {
+            throw new UsageException("Give either --table or --query.");
+        }
+        return new Rows(origin, columns.stream().map(String::strip).toList(), where, splitBy, boundaryQuery);
+    }
+}

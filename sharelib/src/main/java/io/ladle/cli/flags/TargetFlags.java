@@ -1,0 +1,91 @@
+package io.ladle.cli.flags;
+
+import io.ladle.cli.Call;
+import io.ladle.format.Conventions;
+import io.ladle.format.FileSettings;
+import io.ladle.row.UsageException;
+import io.ladle.transfer.importing.DirectoryDestination;
+import io.ladle.transfer.importing.Increment;
+import io.ladle.transfer.importing.Layout.WriteMode;
+import io.ladle.transfer.importing.Rows;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The directory that an import fills, and what happens to what is there. */
+public final class TargetFlags {
+    @Option(names = "--target-dir", paramLabel = "DIR", description = "Where the files go. Default: the table's name.")
+    @Nullable
+    String targetDir;
+
+    @Option(names = "--warehouse-dir", paramLabel = "DIR", description = "Put them in DIR/TABLE.")
+    @Nullable
+    String warehouseDir;
+
+    @Option(names = "--append", description = "Add to the files that are there.")
+    boolean append;
+
+    @Option(
+            names = "--delete-target-dir",
+            description = "Replace the files that are there, once the new ones are complete.")
+    boolean replace;
+
+    @Option(
+            names = "--temporary-rootdir",
+            paramLabel = "DIR",
+            description = "Where to work, on the target's file system. Default: in or beside the target.")
+    @Nullable
+    String temporaryRoot;
+
+    @Option(names = "--no-manifest", description = "Do not write _ladle.json.")
+    boolean noManifest;
+
+    @Option(
+            names = "--map-column-java",
+            paramLabel = "COLUMN=TYPE",
+            split = ",",
+            description = "Write a column as another type, such as String, Long or Double.")
+    Map<String, String> javaTypes = new LinkedHashMap<>();
+
+    public DirectoryDestination destination(Rows rows, @Nullable Increment increment, FileSettings settings, Call call)
+            throws IOException {
+        boolean manifest = !noManifest && settings.conventions() != Conventions.SQOOP;
+        return new DirectoryDestination(
+                place(rows, call), mode(increment), settings, JavaTypes.kinds(javaTypes), manifest);
+    }
+
+    public @Nullable Path temporaryRoot(Call call) throws IOException {
+        return temporaryRoot == null ? null : call.path(temporaryRoot);
+    }
+
+    private DirectoryDestination.Place place(Rows rows, Call call) throws IOException {
+        if (targetDir != null && warehouseDir != null) {
+            throw new UsageException("Give either --target-dir or --warehouse-dir.");
+        }
+        if (targetDir != null) {
+            return new DirectoryDestination.Exactly(call.path(targetDir));
+        }
+        if (!(rows.origin() instanceof Rows.OfTable table)) {
+            throw new UsageException("--query needs --target-dir.");
+        }
+        return new DirectoryDestination.Beneath(call.path(warehouseDir == null ? "." : warehouseDir), table.name());
+    }
+
+    private WriteMode mode(@Nullable Increment increment) {
+        if (replace && (append || increment != null)) {
+            throw new UsageException("--delete-target-dir would delete what earlier runs imported, so it does not go"
+                    + " with --append, --incremental or --chunk-size.");
+        }
+        if (append && increment != null && increment.mode().isChunked()) {
+            throw new UsageException(
+                    "Each chunk gets a directory of its own, so --append does not go with --chunk-size.");
+        }
+        if (append || (increment != null && increment.mode() == Increment.Mode.APPEND)) {
+            return WriteMode.APPEND;
+        }
+        return replace ? WriteMode.REPLACE : WriteMode.CREATE;
+    }
+}

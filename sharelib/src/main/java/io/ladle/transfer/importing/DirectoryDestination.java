@@ -1,0 +1,62 @@
+package io.ladle.transfer.importing;
+
+import io.ladle.format.FileSettings;
+import io.ladle.row.Column;
+import io.ladle.row.ColumnType;
+import io.ladle.row.Kind;
+import io.ladle.row.Schema;
+import io.ladle.row.UsageException;
+import io.ladle.store.Journal;
+import io.ladle.store.Volume;
+import io.ladle.transfer.Run;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A plain directory of files.
+ *
+ * @param kinds the columns that the user wants written as another kind
+ */
+public record DirectoryDestination(
+        Place place, Layout.WriteMode mode, FileSettings settings, Map<String, Kind> kinds, boolean hasManifest)
+        implements Destination {
+
+    /** Which directory. */
+    public sealed interface Place {}
+
+    public record Exactly(Path directory) implements Place {}
+
+    /** A directory that is named after the table, as the user typed it. */
+    public record Beneath(Path warehouse, String table) implements Place {}
+
+    @Override
+    public Layout plan(Extract extract, Run run) throws IOException {
+        Path target = place instanceof Beneath beneath ? directoryFor(beneath) : ((Exactly) place).directory();
+        Path home = Volume.of(target, run.conf()).fileSystem().getHomeDirectory();
+        if (target.isRoot() || (mode == Layout.WriteMode.REPLACE && Volume.isWithin(home, target))) {
+            throw new UsageException(target + " cannot be the target: it is the root, or holds your home directory.");
+        }
+        return new Layout(target, mode, retyped(extract.schema()), settings, hasManifest);
+    }
+
+    private Schema retyped(Schema source) {
+        List<Column> columns = new ArrayList<>(source.columns());
+        kinds.forEach((name, kind) -> {
+            Column column = source.column(name);
+            boolean already = column.kind() == kind
+                    || (kind.isDecimal() && column.kind().isDecimal())
+                    || (kind.isTimestamp() && column.kind().isTimestamp());
+            columns.set(source.indexOf(name), already ? column : Column.of(column.name(), ColumnType.of(kind)));
+        });
+        return new Schema(columns);
+    }
+
+    /** A name such as {@code a/b} or {@code ..} stays one directory, and one that readers do not pass over. */
+    private static Path directoryFor(Beneath place) {
+        String name = place.table().replace("%", "%25").replace("/", "%2F").replace(":", "%3A");
+        return Journal.child(place.warehouse(), name.startsWith(".") ? "%2E" + name.substring(1) : name);
+    }
+}

@@ -1,0 +1,21 @@
+package io.ladle.transfer.importing;
+
+import io.ladle.database.Snapshot;
+import io.ladle.transfer.Connector;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to import, and where to.
+ *
+ * @param increment null to take all the rows
+ * @param temporaryRoot where to work, instead of in or beside the target
+ * @param snapshot one that the caller holds open; null to take a new one
+ */
+public record ImportRequest(
+        Connector connector,
+        Rows rows,
+        Destination destination,
+        @Nullable Increment increment,
+        @Nullable Path temporaryRoot,
+        @Nullable Snapshot snapshot) {}

@@ -1,0 +1,101 @@
+package io.ladle.transfer.importing;
+
+import io.ladle.database.Database;
+import io.ladle.database.Estimate;
+import io.ladle.database.Selection;
+import io.ladle.database.Shares;
+import io.ladle.database.Snapshot;
+import io.ladle.database.Source;
+import io.ladle.database.Splitting;
+import io.ladle.row.FailureException;
+import io.ladle.row.TransientException;
+import io.ladle.transfer.Connector;
+import io.ladle.transfer.Run;
+import io.ladle.transfer.importing.ImportTask.Piece;
+import io.ladle.transfer.task.Job;
+import io.ladle.transfer.task.Runner;
+import io.ladle.transfer.task.Task;
+import io.ladle.transfer.task.ThreadRunner;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Who reads which rows, and where.
+ *
+ * @param database the planner's connection, which holds the snapshot
+ * @param method how the rows were divided, for the summary
+ */
+record ReadPlan(
+        Database database,
+        Snapshot snapshot,
+        List<List<Piece>> shares,
+        String method,
+        Estimate estimate,
+        Runner runner) {
+    /** A few HDFS blocks: large enough to be cheap for the NameNode, small enough for a gzip file to be one task. */
+    private static final long LARGEST_FILE = 512L << 20;
+
+    private static final int PING_SECONDS = 60;
+
+    static ReadPlan of(Database database, Snapshot snapshot, Scope scope, Rows rows, Path target, Run run)
+            throws SQLException {
+        Source source = database.source();
+        Selection body = scope.body();
+        Estimate estimate = body == null ? new Estimate(0, 0) : source.estimate(body);
+        Runner runner = Runner.choose(run, estimate.bytes(), target);
+        Splitting splitting = new Splitting(
+                runner.tasksFor(estimate.bytes()), rows.splitBy(), rows.boundaryQuery(), scope.keyRange());
+        Shares divided =
+                body == null ? new Shares(List.of(List.of()), "one reader") : source.split(body, snapshot, splitting);
+
+        List<List<Piece>> shares = new ArrayList<>();
+        for (List<String> queries : divided.queries()) {
+            shares.add(new ArrayList<>(
+                    queries.stream().map(query -> new Piece(query, null)).toList()));
+        }
+        for (Scope.Edge edge : scope.edges()) {
+            shares.get(shares.size() - 1).add(new Piece(source.query(edge.group(), snapshot), edge.arrivals()));
+        }
+        return new ReadPlan(database, snapshot, shares, divided.method(), estimate, runner);
+    }
+
+    /** Such as "2 threads, ctid ranges under one snapshot". */
+    String describe() {
+        return runner.describe(shares.size()) + ", " + method;
+    }
+
+    /** Writes the rows into files in the directory, and checks that none went missing on the way. */
+    Output execute(ImportRequest request, Extract extract, Layout layout, Path directory, Run run)
+            throws IOException, SQLException {
+        long largestFile = run.execution().mappers() == null ? LARGEST_FILE : Long.MAX_VALUE;
+        List<ImportTask> tasks = shares.stream()
+                .map(pieces -> new ImportTask(
+                        pieces, snapshot, extract.schema(), extract.selectedKey(), layout, directory, largestFile))
+                .toList();
+        boolean alone = tasks.size() == 1 && runner instanceof ThreadRunner;
+        run.progress().expectRows(estimate.rows());
+        Output output = Output.sum(runner.run(new Job<>(
+                "ladle import " + extract.label(),
+                alone ? List.of(onOwnConnection(tasks.get(0), run)) : tasks,
+                request.connector().settings(),
+                List.of(directory))));
+
+        // Its locks are what kept a TRUNCATE from emptying the table under the readers.
+        if (!alone && snapshot.isShared() && !database.connection().isValid(PING_SECONDS)) {
+            throw new TransientException("The connection that held the snapshot was lost, so nothing was published.");
+        }
+        if (output.rowsRead() != output.rowsWritten()) {
+            throw new FailureException("Read " + output.rowsRead() + " rows but wrote " + output.rowsWritten()
+                    + ", so nothing was published.");
+        }
+        return output;
+    }
+
+    /** Saves a lone reader a second login. */
+    private Task<Output> onOwnConnection(ImportTask task, Run run) {
+        return context -> Connector.explaining(database, run.cancellation(), own -> task.copy(own, context));
+    }
+}

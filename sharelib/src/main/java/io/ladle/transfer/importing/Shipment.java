@@ -1,0 +1,102 @@
+package io.ladle.transfer.importing;
+
+import io.ladle.format.FileSettings;
+import io.ladle.row.TransientException;
+import io.ladle.state.Delivery;
+import io.ladle.state.Ledger;
+import io.ladle.state.Portion;
+import io.ladle.store.Volume;
+import io.ladle.store.Workspace;
+import io.ladle.transfer.Manifest;
+import io.ladle.transfer.Run;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one portion through the ledger's protocol: claim, write, commit, settle. */
+record Shipment(ImportRequest request, Run run, Extract extract, Layout layout, Ledger ledger) {
+    record Result(Delivery delivery, Map<String, Long> tallies) {}
+
+    /** @param superseded the files of this run's earlier delivery */
+    Result deliver(Choice choice, ReadPlan plan, List<String> superseded) throws IOException, SQLException {
+        Volume volume = Volume.of(layout.target(), run.conf());
+        Publisher publisher = Publisher.prepare(volume, layout, request.temporaryRoot());
+        Workspace workspace = publisher.workspace();
+        Delivery claim = new Delivery(
+                run.identity(), choice.portion(), choice.isRepeat(), layout.target(), workspace.root(), "", List.of());
+        Output output;
+        try {
+            ledger.claim(choice.position(), claim);
+            if (layout.mode() == Layout.WriteMode.APPEND) {
+                new AppendCheck(layout, workspace, run.conf()).verify(superseded);
+            }
+            output = plan.execute(request, extract, layout, workspace.files(), run);
+            makeDurable(output, workspace);
+            publisher.publish(output.files(), manifest(choice, output), superseded, (commit, files) -> {
+                run.cancellation().check();
+                ledger.written(claim.written(commit, files));
+            });
+        } catch (IOException | SQLException | RuntimeException | OutOfMemoryError e) {
+            cleanUpAfter(e, claim, workspace);
+            throw e;
+        }
+        Delivery delivery = Objects.requireNonNull(ledger.newest().delivery());
+        try {
+            ledger.settle();
+        } catch (TransientException overtaken) {
+            run.note("Another run has started on the state " + ledger + ", and records this one as done.");
+            return new Result(delivery, output.tallies());
+        }
+        publisher.sweep();
+        return new Result(delivery, output.tallies());
+    }
+
+    /** Settling also covers a commit that went through although its answer was lost. */
+    private void cleanUpAfter(Throwable failure, Delivery claim, Workspace workspace) {
+        try {
+            Delivery recorded = ledger.newest().delivery();
+            if (recorded != null && recorded.workspace().equals(claim.workspace())) {
+                ledger.settle();
+            } else {
+                workspace.delete();
+            }
+        } catch (IOException e) {
+            failure.addSuppressed(e);
+        } catch (TransientException overtaken) {
+            // Being fenced makes files vanish under a run, so this is the cause of whatever it noticed first.
+            overtaken.addSuppressed(failure);
+            throw overtaken;
+        }
+    }
+
+    /** A state must not outlast a power cut that its files did not. Other imports can simply be run again. */
+    private void makeDurable(Output output, Workspace workspace) throws IOException {
+        Increment increment = request.increment();
+        if (increment != null && increment.state() != null) {
+            for (WrittenFile file : output.files()) {
+                workspace.volume().sync(new Path(workspace.files(), file.name()));
+            }
+        }
+    }
+
+    private @Nullable Manifest manifest(Choice choice, Output output) {
+        if (!layout.hasManifest()) {
+            return null;
+        }
+        FileSettings recorded = layout.format().recorded(layout.settings(), output.tallies());
+        Portion portion = choice.portion();
+        String column = choice.column();
+        return new Manifest(
+                extract.label(),
+                layout.schema(),
+                recorded.format(),
+                recorded.options(),
+                recorded.rules().zone().getId(),
+                List.of(),
+                column == null ? null : new Manifest.KeyRange(column, portion.startIndex(), portion.endIndex()));
+    }
+}
