@@ -1,0 +1,38 @@
+package io.ladle.database;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SecretsTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            jdbc:postgresql://h/db?user=u&password=s3;cr3t&ssl=true  | jdbc:postgresql://h/db?user=u&password=****&ssl=true
+            jdbc:postgresql://h/db?sslpassword=s3cr3t                | jdbc:postgresql://h/db?sslpassword=****
+            jdbc:sqlserver://h;username=u;Password=s3&cr3t;database=d | jdbc:sqlserver://h;username=u;Password=****;database=d
+            jdbc:sqlserver://h;password={s3;}}cr3t};database=d       | jdbc:sqlserver://h;password=****;database=d
+            jdbc:sqlserver://h;accessToken=s3cr3t                    | jdbc:sqlserver://h;accessToken=****
+            jdbc:mysql://u:s3cr3t@h:3306/db                          | jdbc:mysql://u:****@h:3306/db
+            jdbc:mysql://(host=h,password=s3cr3t)/db                 | jdbc:mysql://(host=h,password=****)/db
+            jdbc:oracle:thin:u/s3cr3t@h:1521:sid                     | jdbc:oracle:thin:u/****@h:1521:sid
+            jdbc:oracle:thin:u/"s3@cr3t"@//h:1521/service            | jdbc:oracle:thin:u/****@//h:1521/service
+            jdbc:db2://h:50000/db:user=u;password=s3cr3t;            | jdbc:db2://h:50000/db:user=u;password=****;
+            jdbc:teradata://h/USER=u,PASSWORD=s3cr3t,TMODE=ANSI      | jdbc:teradata://h/USER=u,PASSWORD=****,TMODE=ANSI
+            jdbc:oracle:thin:@//h:1521/service                       | jdbc:oracle:thin:@//h:1521/service
+            jdbc:sqlserver://h:1433;user=me@example.org              | jdbc:sqlserver://h:1433;user=me@example.org
+            """)
+    void aUrlPrintsWithoutItsSecrets(String url, String masked) {
+        assertThat(ConnectionSettings.of(url)).hasToString(masked);
+    }
+
+    @Test
+    void aMessageLosesEverySecretOfTheConnection() {
+        ConnectionSettings settings = new ConnectionSettings(
+                "jdbc:x://h/db?password=in-the-url", null, Map.of("password", "by-a-flag"), Map.of());
+
+        assertThat(settings.scrub("neither in-the-url nor by-a-flag")).isEqualTo("neither **** nor ****");
+    }
+}
