@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The stored form of a {@link StateRecord}, as docs/formats.md describes it. */
+/** The stored form of a {@link StateRecord}, as docs/stored-formats.md describes it. */
 public final class StateJson {
     private static final int VERSION = 1;
 
