@@ -45,7 +45,9 @@ final class ImportTool implements Tool {
         Connector connector = connection.connector(call);
         FileSettings settings = format.settings(connector.settings().url(), call);
         ImportRequest request = new ImportRequest(
-                connector,
+                call.connector(connector
+                        .settings()
+                        .withOption("time-zone", settings.rules().zone().getId())),
                 rows,
                 target.destination(rows, increment, settings, call),
                 increment,

@@ -1,6 +1,7 @@
 package io.ladle.database;
 
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param driver the class that the user named, if any
  * @param properties for the driver, with {@code user} and {@code password} among them when they were given
- * @param options for the dialect: {@code fetch-size}, {@code relaxed-isolation}, {@code timeout} in seconds, the
- *     arguments after {@code --} by their flags' names, and properties such as {@code oraoop.*} and {@code pgbulkload.*}
+ * @param options for the dialect: {@code fetch-size}, {@code relaxed-isolation}, {@code timeout} in seconds,
+ *     {@code time-zone} for the session, the arguments after {@code --} by their flags' names, and properties
+ *     such as {@code oraoop.*} and {@code pgbulkload.*}
  */
 public record ConnectionSettings(
         String url, @Nullable String driver, Map<String, String> properties, Map<String, String> options)
@@ -28,6 +30,12 @@ public record ConnectionSettings(
 
     public Optional<String> option(String name) {
         return Optional.ofNullable(options.get(name));
+    }
+
+    public ConnectionSettings withOption(String name, String value) {
+        Map<String, String> more = new HashMap<>(options);
+        more.put(name, value);
+        return new ConnectionSettings(url, driver, properties, more);
     }
 
     /** The text with every secret of these settings masked. */

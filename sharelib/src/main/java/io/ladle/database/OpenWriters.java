@@ -10,6 +10,6 @@ public sealed interface OpenWriters {
     /** Patience ran out. Each holder is described so that an operator can find it, without the text of its SQL. */
     record StillOpen(List<String> holders) implements OpenWriters {}
 
-    /** This database, or this role, cannot see them. The reason names the grant that would help, if one does. */
+    /** This database, or this role, cannot see them. The reason is a sentence, and names any grant that would help. */
     record Invisible(String reason) implements OpenWriters {}
 }

@@ -10,7 +10,7 @@ import java.util.Set;
 /** The arguments after a bare {@code --}, which are meant for one database's dialect. */
 final class ConnectorFlags {
     private static final Set<String> WITH_VALUE =
-            Set.of("schema", "table-hints", "boolean-true-string", "boolean-false-string");
+            Set.of("schema", "row-security", "table-hints", "boolean-true-string", "boolean-false-string");
     private static final Set<String> SWITCHES = Set.of("identity-insert", "non-resilient");
 
     private ConnectorFlags() {}

@@ -1,6 +1,7 @@
 package io.ladle.database.jdbc;
 
 import io.ladle.database.Database;
+import io.ladle.database.Source;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -35,6 +36,11 @@ public final class GenericDialect extends JdbcDialect {
         }
         JdbcTypes types = session.settings().url().startsWith(H2) ? new H2Types() : new JdbcTypes();
         return new JdbcDatabase(
-                session, errors, JdbcSyntax.of(session.connection().getMetaData()), types);
+                session, errors, JdbcSyntax.of(session.connection().getMetaData()), types) {
+            @Override
+            public Source source() {
+                return new GenericSource(this.session, syntax, this.types, catalog());
+            }
+        };
     }
 }

@@ -136,21 +136,26 @@ public class JdbcSource implements Source {
     private Optional<String> keyAfter(Selection selection, SplitKey key, String direction, long skipped)
             throws SQLException {
         String rows = from(selection.where(key.sql() + " IS NOT NULL"));
-        return value(
-                "SELECT " + key.sql() + " " + rows + " ORDER BY 1 " + direction + " " + syntax.rowAfter(skipped),
-                key.column());
+        return valueAfter("SELECT " + key.sql() + " " + rows + " ORDER BY 1 " + direction, key.column(), skipped);
+    }
+
+    /** The value that comes after so many rows of a sorted query, if there is one. */
+    protected Optional<String> valueAfter(String sorted, Column column, long skipped) throws SQLException {
+        return value(sorted + " " + syntax.rowAfter(skipped), column);
     }
 
     @Override
     public Instant now() throws SQLException {
-        return session.list(
-                        "VALUES (CURRENT_TIMESTAMP)", row -> row.getTimestamp(1).toInstant())
-                .get(0);
+        return instantFrom("VALUES (CURRENT_TIMESTAMP)");
+    }
+
+    final Instant instantFrom(String query) throws SQLException {
+        return session.list(query, row -> row.getTimestamp(1).toInstant()).get(0);
     }
 
     @Override
     public OpenWriters awaitWriters(Selection selection, Column key, Duration patience) throws SQLException {
-        return new OpenWriters.Invisible("plain JDBC cannot list a database's open transactions");
+        return new OpenWriters.Invisible("Plain JDBC cannot list a database's open transactions.");
     }
 
     /** The one value of a query, in Ladle's text form; empty for NULL or no row. */

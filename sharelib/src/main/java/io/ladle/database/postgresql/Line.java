@@ -7,12 +7,15 @@ import java.io.OutputStream;
 import java.net.Socket;
 import java.net.SocketException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
 /** The socket under a connection. It reads in larger pieces than the driver asks for, and shows when it is stuck. */
 final class Line extends Socket {
     private static final int PIECE = 128 * 1024;
+    private static final int SERVER_BUFFER = 8192;
+    private static final long NAP_NANOS = 1_000_000;
     private static final int KEEPALIVE_IDLE_SECONDS = 60;
     private static final int KEEPALIVE_INTERVAL_SECONDS = 20;
 
@@ -67,6 +70,7 @@ final class Line extends Socket {
 
     private final class WatchedInput extends InputStream {
         private final InputStream socket;
+        private int lastRead;
 
         WatchedInput(InputStream socket) {
             this.socket = socket;
@@ -80,9 +84,14 @@ final class Line extends Socket {
 
         @Override
         public int read(byte[] bytes, int offset, int length) throws IOException {
+            if (lastRead >= SERVER_BUFFER && lastRead < PIECE / 2) {
+                // A result is streaming in and we are ahead of it. Being woken for each buffer would cost both sides.
+                LockSupport.parkNanos(NAP_NANOS);
+            }
             turns.incrementAndGet();
             try {
-                return socket.read(bytes, offset, length);
+                lastRead = socket.read(bytes, offset, length);
+                return lastRead;
             } catch (SocketException e) {
                 throw explained(e);
             } finally {

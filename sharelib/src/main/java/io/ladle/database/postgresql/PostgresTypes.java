@@ -52,6 +52,9 @@ final class PostgresTypes extends JdbcTypes {
     @Override
     public ColumnMapping mapping(Column column) {
         return Mappings.of(column.type()).withWriter((statement, batch, row, index) -> {
+            if (column.kind() == Kind.TEXT) {
+                CopyEncoder.refuseNul(batch, row, index);
+            }
             String text = input(column, Values.text(batch, row, index));
             statement.setObject(
                     index + 1, isMoney(column) ? text.replace(".", server.moneyPoint()) : text, Types.OTHER);

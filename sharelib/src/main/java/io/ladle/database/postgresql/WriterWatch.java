@@ -73,7 +73,7 @@ final class WriterWatch {
 
     OpenWriters await(Selection selection, Column key, Duration patience) throws SQLException {
         if (server.standby()) {
-            return new OpenWriters.Invisible("a standby cannot see the transactions that are open on its primary");
+            return new OpenWriters.Invisible("A standby cannot see the transactions that are open on its primary.");
         }
         long deadline = System.nanoTime() + patience.toNanos();
         Optional<Sequence> sequence = sequence(selection, key);
@@ -88,10 +88,10 @@ final class WriterWatch {
             }
         }
         return sequence.filter(found -> found.cache() > 1)
-                .<OpenWriters>map(found -> new OpenWriters.Invisible("each session keeps " + found.cache()
+                .<OpenWriters>map(found -> new OpenWriters.Invisible("Each session keeps " + found.cache()
                         + " values of the sequence " + found.name()
                         + " and may use them at any later time; ALTER SEQUENCE "
-                        + found.name() + " CACHE 1 ends that"))
+                        + found.name() + " CACHE 1 ends that."))
                 .orElse(new OpenWriters.Ended());
     }
 

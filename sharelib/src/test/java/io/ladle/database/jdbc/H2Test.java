@@ -9,6 +9,10 @@ import io.ladle.database.ConnectionSettings;
 import io.ladle.database.Database;
 import io.ladle.database.DialectSuite;
 import io.ladle.database.Dialects;
+import io.ladle.database.Selection;
+import io.ladle.database.Snapshot;
+import io.ladle.database.Source;
+import io.ladle.database.Splitting;
 import io.ladle.database.Table;
 import io.ladle.database.TypeCase;
 import io.ladle.row.BadValueException;
@@ -103,6 +107,24 @@ class H2Test extends DialectSuite {
         assertThatThrownBy(() -> load(table, List.of(row("infinity"))))
                 .isInstanceOf(BadValueException.class)
                 .hasMessageContaining("infinity");
+    }
+
+    @Test
+    void aDatabaseWithNoOffsetClauseIsStillDivided() throws Exception {
+        JdbcSyntax refused = new JdbcSyntax("\"", "\"", Lexicon.STANDARD) {
+            @Override
+            public String rowAfter(long skipped) {
+                return "NO SUCH CLAUSE";
+            }
+        };
+        Session session = new Session(database.connection(), server.settings());
+        Source source = new GenericSource(session, refused, new JdbcTypes(), database.catalog());
+        Selection rows = all(numbers(90));
+
+        assertThat(source.split(rows, Snapshot.UNSHARED, Splitting.into(3)))
+                .isEqualTo(database.source().split(rows, Snapshot.UNSHARED, Splitting.into(3)));
+        assertThat(source.nthKey(rows, database.catalog().describe(rows).column(0), 91))
+                .isEmpty();
     }
 
     @Test
