@@ -1,8 +1,10 @@
 package io.ladle.cli;
 
-import java.util.ArrayList;
+import io.ladle.cli.sqoop.OptionsFile;
+import io.ladle.row.UsageException;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 
 /**
  * A command line, cut into its parts.
@@ -10,22 +12,22 @@ import org.apache.hadoop.conf.Configuration;
  * @param connectorArguments what follows a bare {@code --}
  */
 public record Arguments(String tool, List<String> flags, List<String> connectorArguments) {
-    /** Applies {@code -D} settings to the configuration on the way. */
-    public static Arguments read(List<String> words, Configuration conf) {
-        List<String> flags = new ArrayList<>();
-        int at = 1;
-        for (; at < words.size() && words.get(at).startsWith("-D"); at++) {
-            String setting =
-                    words.get(at).equals("-D") ? words.get(++at) : words.get(at).substring(2);
-            String[] parts = setting.split("=", 2);
-            conf.set(parts[0], parts.length == 2 ? parts[1] : "");
+    /** Reads the options files that the words name. */
+    public static Arguments read(List<String> words) throws IOException {
+        return of(OptionsFile.expand(words, Path::of));
+    }
+
+    public static Arguments of(List<String> words) {
+        if (words.isEmpty()) {
+            return new Arguments("help", List.of(), List.of());
         }
-        for (; at < words.size() && !words.get(at).equals("--"); at++) {
-            flags.add(words.get(at));
+        String tool = words.get(0);
+        if (!tool.matches("[A-Za-z][A-Za-z-]{0,30}|--help|-h|--version")) {
+            throw new UsageException("The first argument must be a tool, such as import. \"ladle help\" lists them.");
         }
-        return new Arguments(
-                words.isEmpty() ? "help" : words.get(0),
-                flags,
-                words.subList(Math.min(at + 1, words.size()), words.size()));
+        int dashes = words.indexOf("--");
+        return dashes < 0
+                ? new Arguments(tool, words.subList(1, words.size()), List.of())
+                : new Arguments(tool, words.subList(1, dashes), words.subList(dashes + 1, words.size()));
     }
 }

@@ -1,10 +1,12 @@
 package io.ladle.cli;
 
+import io.ladle.cli.sqoop.Flag;
 import io.ladle.database.ConnectionSettings;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Cancellation;
 import io.ladle.transfer.Connector;
 import io.ladle.transfer.Progress;
+import io.ladle.transfer.Report;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -14,17 +16,47 @@ import org.apache.hadoop.fs.Path;
 /** What a tool has beside its own flags. Whatever is printed through it has the call's secrets masked. */
 public final class Call {
     private final Invocation invocation;
-    private final List<String> connectorArguments;
     private final Cancellation cancellation;
     private final Progress progress = new Progress();
     private final ProgressDisplay display;
     private final List<ConnectionSettings> connections = new CopyOnWriteArrayList<>();
+    private List<Flag> flags = List.of();
+    private List<String> connectorArguments = List.of();
+    private boolean wantsJson;
 
-    Call(Invocation invocation, List<String> connectorArguments, Cancellation cancellation) {
+    Call(Invocation invocation, Cancellation cancellation) {
         this.invocation = invocation;
-        this.connectorArguments = connectorArguments;
         this.cancellation = cancellation;
         this.display = new ProgressDisplay(progress, invocation.err());
+    }
+
+    /** Hands the call over to another tool, as a saved job does. */
+    public Report run(Arguments arguments) throws IOException {
+        Tool tool = Tools.create(arguments.tool());
+        return run(tool, new Parser(tool), arguments);
+    }
+
+    Report run(Tool tool, Parser parser, Arguments arguments) throws IOException {
+        for (String remark : parser.parse(arguments.flags(), conf())) {
+            note(remark);
+        }
+        flags = parser.flags();
+        connectorArguments = arguments.connectorArguments();
+        wantsJson |= parser.output().json;
+        if (parser.output().verbose) {
+            Logging.showDetail();
+        }
+        return parser.output().help ? Report.of(parser.usage()) : tool.run(this);
+    }
+
+    /** The flags that were typed, generic options among them. */
+    public List<Flag> flags() {
+        return flags;
+    }
+
+    /** Whether standard output is kept for the report's data. */
+    public boolean wantsJson() {
+        return wantsJson;
     }
 
     public Invocation invocation() {

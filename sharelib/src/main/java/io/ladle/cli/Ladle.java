@@ -9,6 +9,7 @@ import io.ladle.transfer.Errors;
 import io.ladle.transfer.Report;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,16 +22,24 @@ import org.apache.hadoop.conf.Configuration;
 public final class Ladle {
     private static final long CLEAN_UP_SECONDS = 30;
 
+    /** Sqoop has a script for each tool, such as {@code sqoop-import}. */
+    private static final String SQOOP_TOOL = "sqoop-";
+
     private Ladle() {}
 
     public static void main(String[] args) {
         Logging.silence();
         Configuration conf = new Configuration();
         conf.addResource("mapred-site.xml");
+        String command = System.getProperty("ladle.command", "ladle");
         Conventions conventions =
-                "sqoop".equals(System.getProperty("ladle.command")) ? Conventions.SQOOP : Conventions.LADLE;
+                command.equals("sqoop") || command.startsWith(SQOOP_TOOL) ? Conventions.SQOOP : Conventions.LADLE;
+        List<String> words = new ArrayList<>(List.of(args));
+        if (command.startsWith(SQOOP_TOOL)) {
+            words.add(0, command.substring(SQOOP_TOOL.length()));
+        }
         Invocation invocation = new Invocation(conf, System.out, System.err, RunIdentity.fresh(), conventions);
-        System.exit(run(List.of(args), invocation).exitCode());
+        System.exit(run(words, invocation).exitCode());
     }
 
     /** Runs one command line, and prints its result or its error. On SIGINT or SIGTERM it stops and cleans up. */
@@ -50,32 +59,30 @@ public final class Ladle {
     }
 
     private static Outcome run(List<String> args, Invocation invocation, Cancellation cancellation) {
-        Call call = new Call(invocation, List.of(), cancellation);
+        Call call = new Call(invocation, cancellation);
         Parser.OutputFlags output = new Parser.OutputFlags();
         try {
+            if (invocation.conventions() == Conventions.SQOOP) {
+                invocation.conf().addResource("sqoop-site.xml");
+            }
             invocation.conf().addResource("ladle-site.xml");
             // Hadoop would otherwise close its file systems under the clean-up that a signal starts.
             invocation.conf().setBoolean("fs.automatic.close", false);
-            Arguments arguments = Arguments.read(args, invocation.conf());
+            Arguments arguments = Arguments.read(args);
             Tool tool = Tools.create(arguments.tool());
             Parser parser = new Parser(tool);
             output = parser.output();
-            parser.parse(arguments.flags(), invocation.conf());
-            if (output.verbose) {
-                Logging.showDetail();
-            }
-            call = new Call(invocation, arguments.connectorArguments(), cancellation);
-            Report report = output.help ? Report.of(parser.usage()) : tool.run(call);
+            Report report = call.run(tool, parser, arguments);
             call.end();
-            return succeed(report, call, output);
+            return succeed(report, call);
         } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
             call.end();
             return fail(e, call, output);
         }
     }
 
-    private static Outcome succeed(Report report, Call call, Parser.OutputFlags output) {
-        if (output.json) {
+    private static Outcome succeed(Report report, Call call) {
+        if (call.wantsJson()) {
             call.invocation().out().writeBytes(Json.bytes(report.data()));
         } else if (!report.text().isEmpty()) {
             call.invocation().out().writeBytes((report.text() + "\n").getBytes(StandardCharsets.UTF_8));

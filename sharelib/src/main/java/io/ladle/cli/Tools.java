@@ -1,6 +1,7 @@
 package io.ladle.cli;
 
 import io.ladle.cli.oozie.InitTool;
+import io.ladle.cli.sqoop.Refusals;
 import io.ladle.row.Names;
 import io.ladle.row.UsageException;
 import java.util.List;
@@ -18,6 +19,7 @@ public final class Tools {
             case "state" -> new StateTool();
             case "help", "--help", "-h" -> new HelpTool();
             case "init" -> new InitTool();
+            case "import-mainframe" -> throw Refusals.of(name, Refusals.MAINFRAME);
             default ->
                 throw new UsageException("There is no tool \"" + name + "\"." + Names.suggestion(name, NAMES)
                         + " \"ladle help\" lists them.");

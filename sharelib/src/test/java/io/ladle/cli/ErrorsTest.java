@@ -56,7 +56,7 @@ class ErrorsTest {
     void aMissingOrMalformedValueIsNamed() {
         assertThat(oneLine(importing("--table", "employee"), 2)).contains("--connect");
         assertThat(oneLine(importing(database.flags()), 2)).contains("--table or --query");
-        assertThat(oneLine(importing(withoutPassword(), "-m", "four"), 2)).contains("--num-mappers", "four");
+        assertThat(oneLine(importing(withoutPassword(), "-m", "four"), 2)).contains("--num-mappers", "whole number");
         assertThat(oneLine(importing(withoutPassword(), "--run-on", "yarn", "--password", database.password()), 2))
                 .contains("HADOOP_CONF_DIR");
     }

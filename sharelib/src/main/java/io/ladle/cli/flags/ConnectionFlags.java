@@ -1,22 +1,23 @@
 package io.ladle.cli.flags;
 
 import io.ladle.cli.Call;
+import io.ladle.cli.sqoop.LocalText;
 import io.ladle.database.ConnectionSettings;
 import io.ladle.row.UsageException;
 import io.ladle.transfer.Connector;
 import java.io.IOException;
-import java.io.Reader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Which database, and as whom. */
 public final class ConnectionFlags {
+    /** Starts the name of a property that is passed on to the driver. */
+    public static final String DRIVER_PROPERTY = "ladle.driver.";
+
     @Option(names = "--connect", paramLabel = "URL", description = "The database's JDBC URL.")
     @Nullable
     String url;
@@ -63,7 +64,7 @@ public final class ConnectionFlags {
         if (url == null) {
             throw new UsageException("--connect is missing: give the database's JDBC URL.");
         }
-        Map<String, String> properties = parameters();
+        Map<String, String> properties = parameters(call);
         if (user != null) {
             properties.put("user", user);
         }
@@ -71,15 +72,11 @@ public final class ConnectionFlags {
         return call.connector(new ConnectionSettings(url, driver, properties, options(call)));
     }
 
-    private Map<String, String> parameters() throws IOException {
-        Properties loaded = new Properties();
+    private Map<String, String> parameters(Call call) throws IOException {
+        Map<String, String> parameters = new HashMap<>(call.conf().getPropsWithPrefix(DRIVER_PROPERTY));
         if (parameterFile != null) {
-            try (Reader in = Files.newBufferedReader(parameterFile)) {
-                loaded.load(in);
-            }
+            parameters.putAll(LocalText.properties(parameterFile));
         }
-        Map<String, String> parameters = new HashMap<>();
-        loaded.stringPropertyNames().forEach(name -> parameters.put(name, loaded.getProperty(name)));
         return parameters;
     }
 

@@ -1,5 +1,7 @@
 package io.ladle.cli.flags;
 
+import io.ladle.cli.sqoop.Flag;
+import io.ladle.cli.sqoop.Refusals;
 import io.ladle.row.UsageException;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -8,27 +10,58 @@ import java.util.Map;
 import java.util.Set;
 
 /** The arguments after a bare {@code --}, which are meant for one database's dialect. */
-final class ConnectorFlags {
+public final class ConnectorFlags {
     private static final Set<String> WITH_VALUE =
             Set.of("schema", "row-security", "table-hints", "boolean-true-string", "boolean-false-string");
     private static final Set<String> SWITCHES = Set.of("identity-insert", "non-resilient");
 
+    /** Sqoop handed these on to mysqldump and mysqlimport. They do not change the rows. */
+    private static final Set<String> FOR_MYSQL_TOOLS =
+            Set.of("single-transaction", "lock-tables", "skip-lock-tables", "quick", "compress", "no-tablespaces");
+
     private ConnectorFlags() {}
 
-    static Map<String, String> parse(List<String> arguments) {
+    public static Map<String, String> parse(List<String> arguments) {
         Map<String, String> options = new HashMap<>();
         for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
-            String[] flag = words.next().replaceFirst("^--?", "").split("=", 2);
+            String word = words.next();
+            String[] flag = word.replaceFirst("^--?", "").split("=", 2);
+            if (flag[0].isBlank() || FOR_MYSQL_TOOLS.contains(flag[0])) {
+                continue;
+            }
+            if (!word.startsWith("-") || !flag[0].matches("(?!p(?!artition))[a-z][a-z-]{1,40}")) {
+                throw new UsageException(
+                        "An argument after -- is no connector argument. The tool's flags go before --.");
+            }
             if (SWITCHES.contains(flag[0])) {
                 options.put(flag[0], "true");
-            } else if (!WITH_VALUE.contains(flag[0])) {
-                throw new UsageException("Ladle has no connector argument --" + flag[0] + ".");
-            } else if (flag.length == 2 || words.hasNext()) {
-                options.put(flag[0], flag.length == 2 ? flag[1] : words.next());
+            } else if (flag[0].equals("default-character-set")) {
+                requireUtf8(value(flag, words));
+            } else if (WITH_VALUE.contains(flag[0])) {
+                options.putIfAbsent(flag[0], value(flag, words));
             } else {
-                throw new UsageException("--" + flag[0] + " needs a value.");
+                throw Refusals.of(
+                        "The connector argument --" + flag[0],
+                        "After --, Ladle takes --schema, --table-hints, --identity-insert, --non-resilient,"
+                                + " --boolean-true-string and --boolean-false-string. Its own flags go before --, and"
+                                + " a driver's settings in --connection-param-file.");
             }
         }
         return options;
+    }
+
+    private static String value(String[] flag, Iterator<String> rest) {
+        if (flag.length < 2 && !rest.hasNext()) {
+            throw new UsageException("--" + flag[0] + " needs a value.");
+        }
+        return new Flag(flag[0], flag.length == 2 ? flag[1] : rest.next()).text();
+    }
+
+    private static void requireUtf8(String charset) {
+        if (!charset.matches("(?i)utf-?8(mb[34])?")) {
+            throw Refusals.of(
+                    "--default-character-set other than utf8",
+                    "Imports write UTF-8, and an export takes --input-encoding.");
+        }
     }
 }

@@ -32,7 +32,7 @@ record Prepare(List<Element> steps) {
         }
         Configuration settings = new Configuration(conf);
         settings.addResource("ladle-site.xml");
-        Arguments arguments = Arguments.read(words, settings);
+        Arguments arguments = Arguments.read(words);
         Parser parser = new Parser(Tools.create(arguments.tool()));
         parser.parse(arguments.flags(), settings);
         CommandSpec flags = parser.commandLine().getCommandSpec();

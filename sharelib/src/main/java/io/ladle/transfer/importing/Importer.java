@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs an import: finishes what an earlier run left, works out what this one owes, and has that delivered. */
 public final class Importer {
+    /** The property for the size in bytes past which a new file is started, even under {@code -m}. */
+    public static final String LARGEST_FILE = "ladle.largest.file.bytes";
+
     private final ImportRequest request;
     private final Run run;
     private final Database database;

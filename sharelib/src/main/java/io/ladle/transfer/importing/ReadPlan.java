@@ -70,7 +70,8 @@ record ReadPlan(
     /** Writes the rows into files in the directory, and checks that none went missing on the way. */
     Output execute(ImportRequest request, Extract extract, Layout layout, Path directory, Run run)
             throws IOException, SQLException {
-        long largestFile = run.execution().mappers() == null ? LARGEST_FILE : Long.MAX_VALUE;
+        long largestFile = run.conf()
+                .getLong(Importer.LARGEST_FILE, run.execution().mappers() == null ? LARGEST_FILE : Long.MAX_VALUE);
         List<ImportTask> tasks = shares.stream()
                 .map(pieces -> new ImportTask(
                         pieces, snapshot, extract.schema(), extract.selectedKey(), layout, directory, largestFile))
