@@ -44,6 +44,11 @@ public class JdbcErrors {
                 || networkFault(error).isPresent();
     }
 
+    /** The driver's message, without what would not help the user. */
+    protected String wording(SQLException error) {
+        return String.valueOf(error.getMessage()).strip();
+    }
+
     /** What the user can do about it, as a sentence; empty if the error speaks for itself. */
     protected String advice(SQLException error) {
         return state(error).startsWith("28") ? "Check --username and the password." : "";
@@ -61,7 +66,7 @@ public class JdbcErrors {
         // A failed batch keeps the server's own error next in the chain.
         SQLException error = Objects.requireNonNullElse(
                 reported instanceof BatchUpdateException ? reported.getNextException() : null, reported);
-        String text = settings.scrub(String.valueOf(error.getMessage()).strip());
+        String text = settings.scrub(wording(error));
         String fault =
                 networkFault(error).map(cause -> " (" + describe(cause) + ")").orElse("");
         String advice = advice(error);

@@ -21,6 +21,12 @@ final class PostgresErrors extends JdbcErrors {
                 && causes(error).noneMatch(CertificateException.class::isInstance);
     }
 
+    /** The position is in Ladle's statement, of which the user's SQL is only a part. */
+    @Override
+    protected String wording(SQLException error) {
+        return super.wording(error).replaceFirst("^(ERROR|FATAL): ", "").replaceFirst("\\n  Position: \\d+", "");
+    }
+
     @Override
     protected String advice(SQLException error) {
         String message = String.valueOf(error.getMessage());
