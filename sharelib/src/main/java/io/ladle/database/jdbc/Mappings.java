@@ -20,6 +20,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -115,7 +116,7 @@ public final class Mappings {
         if (value == null) {
             batch.setNull(column);
         } else {
-            batch.setTimestamp(column, value.toEpochSecond(ZoneOffset.UTC), value.getNano());
+            batch.setTimestamp(column, value.toEpochSecond(ZoneOffset.UTC), value.get(ChronoField.NANO_OF_SECOND));
         }
     }
 

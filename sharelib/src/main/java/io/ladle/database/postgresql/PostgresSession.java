@@ -23,7 +23,7 @@ final class PostgresSession extends Session {
     static final List<String> DRIVERS = List.of("org.postgresql.Driver");
     static final String APPLICATION = "ladle";
 
-    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(120);
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
 
     private final PGConnection driver;
     private final @Nullable Line line;

@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 final class PostgresSource extends JdbcSource {
     private static final String ONE_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; ";
     private static final int SNAPSHOT_ATTEMPTS = 5;
-    private static final Duration LONGEST_LOCK_WAIT = Duration.ofSeconds(60);
+    private static final Duration LONGEST_LOCK_WAIT = Duration.ofMinutes(1);
     private static final Pattern PLANNED_SIZE = Pattern.compile(" rows=(\\d{1,18}) width=(\\d+)\\)");
 
     /** The catalog's rows are those of the snapshot, whereas its functions answer for the present. */
