@@ -6,6 +6,7 @@ import io.ladle.database.Snapshot;
 import io.ladle.database.Splitting;
 import io.ladle.database.Table;
 import io.ladle.row.Column;
+import io.ladle.row.FailureException;
 import io.ladle.row.Names;
 import io.ladle.row.Schema;
 import io.ladle.row.UsageException;
@@ -24,7 +25,7 @@ public class Splitter {
 
     /** A query with one of these may give each reader other rows, and in any case does all its work for each. */
     private static final Pattern UNREPEATABLE = Pattern.compile(
-            "\\b(LIMIT|OFFSET|FETCH|TOP|ROWNUM|SAMPLE|TABLESAMPLE|OVER|DISTINCT\\s+ON|RAND|RANDOM|DBMS_RANDOM|NEWID)\\b",
+            "\\b(LIMIT|OFFSET|FETCH|TOP|ROWNUM|SAMPLE|TABLESAMPLE|OVER|DISTINCT\\s+ON|RAND|RANDOM|DBMS_RANDOM|NEWID|GEN_RANDOM_UUID)\\b",
             Pattern.CASE_INSENSITIVE);
 
     private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
@@ -50,8 +51,11 @@ public class Splitter {
 
     /** Why readers might not see the same rows even under one snapshot, to follow "one reader, as"; else empty. */
     protected Optional<String> unrepeatable(Selection selection) throws SQLException {
-        boolean chancy = selection.origin() instanceof Selection.FromQuery query
-                && syntax.parse(query.sql()).mentions(UNREPEATABLE);
+        List<String> texts = new ArrayList<>(selection.conditions());
+        if (selection.origin() instanceof Selection.FromQuery query) {
+            texts.add(query.sql());
+        }
+        boolean chancy = texts.stream().anyMatch(sql -> syntax.parse(sql).mentions(UNREPEATABLE));
         return chancy ? Optional.of(LIMITED) : Optional.empty();
     }
 
@@ -129,6 +133,9 @@ public class Splitter {
                             ? "there is no primary key and no --split-by"
                             : "--split-by is not one of the query's columns");
         }
+        if (syntax.parse(key.get().sql()).mentions(UNREPEATABLE)) {
+            return oneReader(selection, "--split-by may give a row another key each time");
+        }
         List<String> cuts = cuts(selection, key.get(), splitting.shares());
         if (cuts.isEmpty()) {
             return oneReader(selection, "there are too few keys to divide");
@@ -164,7 +171,16 @@ public class Splitter {
             return Optional.of(key(columns.column(name.get())));
         }
         if (table(selection).isPresent()) {
-            return Optional.of(NAME.matcher(typed).matches() ? key(columns.column(typed)) : expression(origin, typed));
+            try {
+                return Optional.of(expression(origin, typed));
+            } catch (SQLException e) {
+                // Only the database can tell a pseudo-column, such as ctid, from a slip.
+                if (NAME.matcher(typed).matches()) {
+                    throw new FailureException(
+                            "There is no column \"" + typed + "\"." + Names.suggestion(typed, columns.names()));
+                }
+                throw e;
+            }
         }
         return source.session.attempt(() -> expression(origin, typed));
     }

@@ -174,6 +174,22 @@ class PostgresReadingTest extends DatabaseTestBase {
     }
 
     @Test
+    void aKeyOrAConditionThatDependsOnChanceHasOneReader() throws Exception {
+        Selection view = all(createView("SELECT id FROM " + series(100)));
+
+        assertEachOnce(plan(view, by("floor(random() * 4)", 4)).readAll(), 100);
+        assertThat(plan(view.where("random() < 0.5"), by("id", 4)).size()).isEqualTo(1);
+    }
+
+    @Test
+    void aPseudoColumnCanDivideRows() throws Exception {
+        List<List<List<String>>> shares = plan(all(series(100)), by("ctid", 4)).readAll();
+
+        assertEachOnce(shares, 100);
+        assertBalanced(shares, 4);
+    }
+
+    @Test
     void aTruncateWaitsForTheImport() throws Exception {
         String table = series(10);
         plan(Selection.ofQuery("SELECT * FROM " + createView("SELECT * FROM " + table)), Splitting.into(1));
