@@ -48,6 +48,11 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
+    </dependency>
 
     <!-- Drivers stay jars of their own, so that a site can replace one. -->
     <dependency>
@@ -146,7 +151,7 @@
             <configuration>
               <!-- Not `provided`: that would leave out libraries that both Hadoop and Ladle use, such as Jackson. -->
               <includeScope>compile</includeScope>
-              <excludeGroupIds>${driver.groups},org.apache.oozie,info.picocli,org.jspecify,org.apache.parquet,org.apache.orc</excludeGroupIds>
+              <excludeGroupIds>${driver.groups},org.apache.oozie,info.picocli,io.airlift,org.jspecify,org.apache.parquet,org.apache.orc</excludeGroupIds>
               <outputDirectory>${project.build.directory}/hadoop</outputDirectory>
             </configuration>
           </execution>
@@ -199,6 +204,10 @@
                 <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>io.ladle.shaded.picocli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.airlift</pattern>
+                  <shadedPattern>io.ladle.shaded.airlift</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

@@ -1,0 +1,50 @@
+package io.ladle.format.text;
+
+import io.ladle.row.text.Words;
+import java.util.Arrays;
+
+/** Questions about a run of bytes, {@code from} up to, but without, {@code to}. */
+final class Bytes {
+    static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+
+    private Bytes() {}
+
+    static boolean equal(byte[] bytes, int from, int to, byte[] other) {
+        return to - from == other.length && Arrays.equals(bytes, from, to, other, 0, other.length);
+    }
+
+    static boolean startsWith(byte[] bytes, int from, int to, byte[] prefix) {
+        return to - from >= prefix.length && equal(bytes, from, from + prefix.length, prefix);
+    }
+
+    /** The first place of either value, or {@code to}. A value may be {@link Syntax#NONE}. */
+    static int find(byte[] bytes, int from, int to, int one, int other) {
+        long ones = Words.repeat(one);
+        long others = Words.repeat(other == Syntax.NONE ? one : other);
+        int at = from;
+        while (at + 8 <= to
+                && (Words.matches(Words.get(bytes, at), ones) | Words.matches(Words.get(bytes, at), others)) == 0) {
+            at += 8;
+        }
+        while (at < to && bytes[at] != one && bytes[at] != other) {
+            at++;
+        }
+        return at;
+    }
+
+    static boolean contains(byte[] bytes, int from, int to, int value) {
+        return value != Syntax.NONE && find(bytes, from, to, value, value) < to;
+    }
+
+    static boolean isAscii(byte[] bytes, int from, int to) {
+        long seen = 0;
+        int at = from;
+        for (; at + 8 <= to; at += 8) {
+            seen |= Words.get(bytes, at);
+        }
+        for (; at < to; at++) {
+            seen |= bytes[at];
+        }
+        return (seen & Words.HIGH_BITS) == 0;
+    }
+}

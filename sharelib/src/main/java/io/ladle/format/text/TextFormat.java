@@ -1,0 +1,110 @@
+package io.ladle.format.text;
+
+import io.ladle.format.BadRecords;
+import io.ladle.format.Compression;
+import io.ladle.format.DataFile;
+import io.ladle.format.Excerpt;
+import io.ladle.format.FileRange;
+import io.ladle.format.FileSettings;
+import io.ladle.format.FileWriter;
+import io.ladle.format.Format;
+import io.ladle.format.Formats;
+import io.ladle.row.Column;
+import io.ladle.row.ColumnType;
+import io.ladle.row.Kind;
+import io.ladle.row.RowReader;
+import io.ladle.row.Schema;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
+
+/** Delimited text, by the options that {@link TextOptions} names. */
+public final class TextFormat implements Format {
+    @Override
+    public String name() {
+        return Formats.TEXT;
+    }
+
+    @Override
+    public boolean recognises(byte[] head) {
+        return false;
+    }
+
+    @Override
+    public String extension(FileSettings settings) {
+        return compression(settings).extension();
+    }
+
+    @Override
+    public FileWriter create(FSDataOutputStream out, Schema schema, FileSettings settings, Configuration conf)
+            throws IOException {
+        return new TextWriter(Codecs.compress(compression(settings), out), schema, settings);
+    }
+
+    @Override
+    public FileSettings recorded(FileSettings asked, Map<String, Long> tallies) {
+        return Syntax.forWriting(asked)
+                .settle(asked)
+                .with(TextOptions.HEADER, "false")
+                .with(TextOptions.BLANK_LINES, "rows")
+                .with(TextOptions.MULTILINE, String.valueOf(tallies.containsKey(FieldWriter.MULTILINE)));
+    }
+
+    @Override
+    public Optional<Schema> columns(DataFile file, Schema expected, FileSettings settings) throws IOException {
+        List<String> known = expected.names();
+        return Layout.of(new TextFile(file, settings), expected)
+                .header()
+                .map(names -> new Schema(names.stream()
+                        .filter(name -> !name.isEmpty())
+                        .map(name -> known.contains(name)
+                                ? expected.column(name)
+                                : Column.of(name, ColumnType.of(Kind.TEXT)))
+                        .toList()));
+    }
+
+    @Override
+    public List<FileRange> split(DataFile file, long partBytes, FileSettings settings) throws IOException {
+        return file.length() <= partBytes
+                ? List.of(FileRange.whole(file))
+                : new Splitter(new TextFile(file, settings)).split(partBytes);
+    }
+
+    @Override
+    public RowReader open(DataFile file, FileRange range, Schema wanted, FileSettings settings, BadRecords badRecords)
+            throws IOException {
+        return new TextReader(new TextFile(file, settings), range, wanted, badRecords);
+    }
+
+    @Override
+    public List<Excerpt> locate(DataFile file, List<Long> positions, FileSettings settings) throws IOException {
+        TextFile text = new TextFile(file, settings);
+        List<Excerpt> excerpts = new ArrayList<>();
+        try (RecordScanner scanner = text.scanFrom(text.contentStart())) {
+            long line = 1;
+            for (long position : positions) {
+                if (scanner.nextPosition() > position) {
+                    excerpts.add(excerpts.get(excerpts.size() - 1));
+                    continue;
+                }
+                while (scanner.nextPosition() < position && scanner.skipLine()) {
+                    line++;
+                }
+                byte[] content = scanner.next() ? scanner.content() : new byte[0];
+                excerpts.add(new Excerpt("line " + line++, content));
+                for (byte value : content) {
+                    line += value == text.syntax().terminator() ? 1 : 0;
+                }
+            }
+        }
+        return excerpts;
+    }
+
+    private static Compression compression(FileSettings settings) {
+        return Compression.of(settings).orElse(Compression.NONE);
+    }
+}

@@ -1,0 +1,114 @@
+package io.ladle.format.text;
+
+import io.ladle.format.BadRecords;
+import io.ladle.format.FileRange;
+import io.ladle.row.RowBatch;
+import io.ladle.row.RowReader;
+import io.ladle.row.Schema;
+import java.io.IOException;
+import java.util.List;
+
+/** Reads the rows of one range of a text file. */
+final class TextReader implements RowReader {
+    private final TextFile file;
+    private final Layout layout;
+    private final RecordReader records;
+    private final BadRecords badRecords;
+    private final String blankLines;
+    private final long end;
+    private final RecordScanner scanner;
+
+    TextReader(TextFile file, FileRange range, Schema wanted, BadRecords badRecords) throws IOException {
+        this.file = file;
+        this.badRecords = badRecords;
+        layout = Layout.of(file, wanted);
+        List<String> names = layout.header().orElse(wanted.names());
+        List<String> missing =
+                wanted.names().stream().filter(name -> !names.contains(name)).toList();
+        if (!missing.isEmpty()) {
+            throw file.failure("has a header that does not name " + String.join(", ", missing)
+                    + ". Correct it, or pass --input-skip-lines 1 to take the fields by position.");
+        }
+        records = new RecordReader(file, names, wanted);
+        blankLines = file.settings().option(TextOptions.BLANK_LINES).orElse(file.isFromJob() ? "rows" : "");
+        end = range.end() >= file.length() ? Long.MAX_VALUE : range.end();
+        scanner = file.scanFrom(Math.max(range.start(), layout.firstRow()));
+    }
+
+    @Override
+    public boolean read(RowBatch batch) throws IOException {
+        batch.clear();
+        while (!batch.isFull() && scanner.nextPosition() < end && next()) {
+            try {
+                if (!isBlank() || isRow()) {
+                    records.read(scanner, batch);
+                    batch.endRow(scanner.position());
+                }
+            } catch (BadRecord bad) {
+                batch.abandonRow();
+                badRecords.report(scanner.position(), bad.column(), bad.reason() + headerHint());
+            }
+        }
+        return batch.size() > 0;
+    }
+
+    private boolean next() throws IOException {
+        try {
+            if (!scanner.next()) {
+                return false;
+            }
+        } catch (IOException e) {
+            throw file.explained(e);
+        }
+        // Each range proves that the next one starts on a record, which is what makes every cut safe.
+        if (scanner.nextPosition() > end) {
+            throw file.failureAt(
+                    scanner.position(),
+                    "A value here spans many lines that look like rows, and the file"
+                            + " was cut for parallel reading inside it. Pass --input-multiline.");
+        }
+        return true;
+    }
+
+    /** Whether the record holds nothing but delimiters and white space. */
+    private boolean isBlank() {
+        byte[] bytes = scanner.buffer();
+        byte delimiter = file.syntax().delimiter()[0];
+        for (int at = scanner.start(); at < scanner.end(); at++) {
+            byte next = bytes[at];
+            if (next != delimiter && next != ' ' && next != '\t' && next != '\r' && next != '\n') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isRow() {
+        if (blankLines.equals("skip")) {
+            return false;
+        }
+        if (scanner.fieldCount() != records.width()) {
+            return scanner.fieldCount() > 1 && blankLines.equals("rows");
+        }
+        if (blankLines.isEmpty()) {
+            throw new BadRecord(
+                    "",
+                    "This line holds no values, and could be a row or only a gap."
+                            + " Pass --input-blank-lines rows or --input-blank-lines skip.");
+        }
+        return true;
+    }
+
+    private String headerHint() {
+        boolean mayBeHeader = scanner.position() == layout.firstRow()
+                && layout.header().isEmpty()
+                && !file.isFromJob()
+                && Line.of(scanner, file.syntax()).values().stream().noneMatch(value -> value.matches("(?s)-?\\d.*"));
+        return mayBeHeader ? " If this line is a title, or a header with other names, pass --input-skip-lines 1." : "";
+    }
+
+    @Override
+    public void close() throws IOException {
+        scanner.close();
+    }
+}
