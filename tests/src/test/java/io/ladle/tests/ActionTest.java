@@ -1,0 +1,142 @@
+package io.ladle.tests;
+
+import static io.ladle.tests.Scene.CONNECT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ladle.sandbox.Cluster;
+import io.ladle.sandbox.MiniOozie;
+import io.ladle.sandbox.Workflow;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.alias.CredentialProvider;
+import org.apache.hadoop.security.alias.CredentialProviderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(MiniOozie.class)
+class ActionTest {
+    private final Cluster cluster;
+    private final Scene scene;
+
+    ActionTest(Cluster cluster) throws IOException {
+        this.cluster = cluster;
+        scene = new Scene(cluster);
+        scene.database.execute(
+                "CREATE TABLE t AS SELECT generate_series(1, 5) id", "ALTER TABLE t ADD PRIMARY KEY (id)");
+    }
+
+    @Test
+    void valuesReachTheDatabaseAndTheFilesUnchanged() throws Exception {
+        scene.properties.put("jdbcUrl", scene.database.url() + "?connectTimeout=30&tcpKeepAlive=true");
+        scene.runAction("<import>" + CONNECT + """
+                          <query>
+                            SELECT id, 'a  b', 'é$' || '{user.name}', NULL::text FROM t WHERE id &lt; 3 AND $CONDITIONS
+                          </query>
+                          <fields-terminated-by>&#9;</fields-terminated-by>
+                          <null-string> </null-string>
+                          <columns>${wf:conf('unset')}</columns>
+                          <append>${1 eq 2}</append>
+                          <target-dir>${dir}/out</target-dir>
+                        </import>
+                        <arg>-m</arg><arg>1</arg>
+                        """).awaitSuccess();
+
+        assertThat(cluster.hdfs().lines(scene.directory + "/out"))
+                .containsExactlyInAnyOrder("1\ta  b\té${user.name}\t ", "2\ta  b\té${user.name}\t ");
+    }
+
+    @Test
+    void aDecisionReadsTheDataOfAnActionWhoseJobRanOnTheNamedJdk(@TempDir Path jdk) throws Exception {
+        Path java = Files.createDirectory(jdk.resolve("bin")).resolve("java");
+        Files.writeString(java, """
+                #!/bin/sh
+                echo "$*" >> '%s/calls'
+                exec '%s/bin/java' "$@"
+                """.formatted(jdk, System.getProperty("java.home")));
+        Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
+        scene.properties.put("jdk", jdk.toString());
+
+        Workflow job = scene.run(Scene.node("ladle", """
+                                <launcher><memory.mb>768</memory.mb></launcher>
+                                <import>%s
+                                  <run-on>yarn</run-on><chunk-size>3</chunk-size><table>t</table>
+                                  <state>${dir}/state</state><target-dir>${dir}/out</target-dir>
+                                </import>
+                                <java-home>${jdk}</java-home>
+                                """.formatted(CONNECT), "decide") + """
+                        <decision name="decide">
+                          <switch>
+                            <case to="end">
+                              ${wf:actionData('ladle')['rows'] eq 3 and wf:actionData('ladle')['hasMore']
+                                and fs:exists(wf:actionData('ladle')['output'])}
+                            </case>
+                            <default to="fail"/>
+                          </switch>
+                        </decision>
+                        """)
+                .awaitSuccess();
+
+        assertThat(job.data("ladle"))
+                .containsEntry("bytes", "6")
+                .containsEntry("startIndex", "1")
+                .containsEntry("endIndex", "3");
+        assertThat(Yarn.jobsOf(job, cluster)).singleElement().satisfies(child -> {
+            assertThat(child.getApplicationId().toString().replace("application", "job"))
+                    .isEqualTo(job.data("ladle").get("hadoopJobs"));
+            assertThat(child.getApplicationTags()).contains("from-global").anyMatch(tag -> tag.startsWith("oozie-"));
+        });
+        assertThat(Files.readAllLines(jdk.resolve("calls")))
+                .anyMatch(call -> call.contains("LauncherAM") && call.contains("-Xmx614m"))
+                .anyMatch(call -> call.contains("MRAppMaster"))
+                .anyMatch(call -> call.contains("YarnChild"));
+        assertThat(job.launcherLog("ladle") + job.log()).doesNotContain(scene.database.password());
+    }
+
+    @Test
+    void aPasswordAliasIsLookedUpInTheStoreThatTheConfigurationNames() throws Exception {
+        String store = scene.directory.replace("hdfs://", "jceks://hdfs@") + "/store.jceks";
+        Configuration conf = cluster.sandbox().configuration();
+        conf.set(CredentialProviderFactory.CREDENTIAL_PROVIDER_PATH, store);
+        CredentialProvider provider =
+                CredentialProviderFactory.getProviders(conf).get(0);
+        provider.createCredentialEntry("db.loader", scene.database.password().toCharArray());
+        provider.flush();
+        scene.properties.put("store", store);
+
+        Workflow job = scene.runAction("""
+                        <import>
+                          <connect>${jdbcUrl}</connect><username>${username}</username>
+                          <password-alias>db.loader</password-alias>
+                          <table>t</table><target-dir>${dir}/out</target-dir>
+                        </import>
+                        <configuration>
+                          <property><name>hadoop.security.credential.provider.path</name><value>${store}</value></property>
+                        </configuration>
+                        """).awaitSuccess();
+
+        assertThat(job.data("ladle")).containsEntry("rows", "5");
+        assertThat(job.launcherLog("ladle") + job.log()).doesNotContain(scene.database.password());
+    }
+
+    @Test
+    void prepareRunsFirstAndAFileIsAtHandInTheLauncher() throws Exception {
+        cluster.hdfs().write(scene.directory + "/out/stale", "stale\n");
+        cluster.hdfs().write(scene.directory + "/driver.properties", "options=-c work_mem=77MB\n");
+
+        scene.runAction("""
+                        <import>%s
+                          <query>SELECT current_setting('work_mem') WHERE $CONDITIONS</query><num-mappers>1</num-mappers>
+                          <connection-param-file>params</connection-param-file><target-dir>${dir}/out</target-dir>
+                        </import>
+                        <file>${dir}/driver.properties#params</file>
+                        <prepare><delete path="${dir}/out"/><mkdir path="${dir}/made"/></prepare>
+                        """.formatted(CONNECT)).awaitSuccess();
+
+        assertThat(cluster.hdfs().lines(scene.directory + "/out")).containsExactly("77MB");
+        assertThat(cluster.hdfs().exists(scene.directory + "/made")).isTrue();
+    }
+}

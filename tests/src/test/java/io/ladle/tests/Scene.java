@@ -1,0 +1,76 @@
+package io.ladle.tests;
+
+import io.ladle.sandbox.Cluster;
+import io.ladle.sandbox.Workflow;
+import io.ladle.testing.TestDatabase;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.oozie.client.OozieClientException;
+
+/** One test's PostgreSQL database and HDFS directory, and the job properties that name them. */
+final class Scene {
+    /** The elements that connect an action to the database. */
+    static final String CONNECT = """
+            <connect>${jdbcUrl}</connect><username>${username}</username><password-file>${passwordFile}</password-file>
+            """;
+
+    final TestDatabase database = TestDatabase.postgres();
+    final Map<String, String> properties = new HashMap<>();
+    final String directory;
+    private final Cluster cluster;
+
+    Scene(Cluster cluster) throws IOException {
+        this.cluster = cluster;
+        directory = cluster.hdfs().url("test-" + UUID.randomUUID());
+        properties.put("dir", directory);
+        properties.put("jdbcUrl", database.url());
+        properties.put("username", database.user());
+        properties.put("passwordFile", cluster.hdfs().write(directory + "/password", database.password() + "\n"));
+    }
+
+    /** A {@code <ladle>} node that goes to {@code fail} on an error, after one retry if the error is worth one. */
+    static String node(String name, String body, String next) {
+        return """
+                <action name="%s" retry-max="1" retry-interval="0">
+                  <ladle xmlns="uri:oozie:ladle-action:1.0">%s</ladle>
+                  <ok to="%s"/><error to="fail"/>
+                </action>
+                """.formatted(name, body, next);
+    }
+
+    /** A workflow that starts at the node named {@code ladle}. */
+    static String workflow(String nodes) {
+        return """
+                <workflow-app xmlns="uri:oozie:workflow:1.0" name="test">
+                  <global>
+                    <resource-manager>${resourceManager}</resource-manager>
+                    <name-node>${nameNode}</name-node>
+                    <configuration>
+                      <property><name>mapreduce.job.tags</name><value>from-global</value></property>
+                    </configuration>
+                  </global>
+                  <start to="ladle"/>
+                  %s
+                  <kill name="fail"><message>${wf:errorMessage(wf:lastErrorNode())}</message></kill>
+                  <end name="end"/>
+                </workflow-app>
+                """.formatted(nodes);
+    }
+
+    Workflow run(String nodes) throws IOException, OozieClientException {
+        return cluster.runWorkflow(workflow(nodes), properties);
+    }
+
+    /** Starts a workflow of one {@code <ladle>} node, named {@code ladle}. */
+    Workflow runAction(String body) throws IOException, OozieClientException {
+        return run(node("ladle", body, "end"));
+    }
+
+    /** How many rows are in one relation and not in the other, counting both ways. */
+    long difference(String one, String other) {
+        return database.count("((TABLE %1$s EXCEPT ALL TABLE %2$s) UNION ALL (TABLE %2$s EXCEPT ALL TABLE %1$s)) d"
+                .formatted(one, other));
+    }
+}
