@@ -43,7 +43,7 @@ final class ImportTool implements Tool {
         Rows rows = rowFlags.rows();
         Increment increment = incrementFlags.increment(call);
         Connector connector = connection.connector(call);
-        FileSettings settings = format.settings(connector.settings().url(), call);
+        FileSettings settings = format.settings(connector.settings(), call);
         ImportRequest request = new ImportRequest(
                 call.connector(connector
                         .settings()

@@ -64,7 +64,7 @@ public final class Json {
         } catch (JacksonException e) {
             throw damaged(what, e.getOriginalMessage(), e);
         } catch (IllegalArgumentException e) {
-            throw damaged(what, e.getMessage(), e);
+            throw damaged(what, String.valueOf(e.getMessage()), e);
         }
     }
 
@@ -89,7 +89,7 @@ public final class Json {
         return object.path(key);
     }
 
-    private static FailureException damaged(String what, Object detail, Exception cause) {
+    private static FailureException damaged(String what, String detail, Exception cause) {
         return new FailureException(what + " is damaged (" + detail + ").", cause);
     }
 

@@ -1,6 +1,7 @@
 package io.ladle.cli.flags;
 
 import io.ladle.cli.Call;
+import io.ladle.database.ConnectionSettings;
 import io.ladle.format.Compression;
 import io.ladle.format.FileSettings;
 import io.ladle.format.Formats;
@@ -43,6 +44,9 @@ public final class FormatFlags {
     boolean direct;
 
     @Mixin
+    TextFlags textFlags;
+
+    @Mixin
     ValueFlags values;
 
     /** The format, if the user named one. */
@@ -59,8 +63,11 @@ public final class FormatFlags {
         return named.stream().findFirst();
     }
 
-    public FileSettings settings(String url, Call call) {
-        Map<String, String> options = new HashMap<>();
+    public FileSettings settings(ConnectionSettings connection, Call call) {
+        Map<String, String> options = new HashMap<>(textFlags.outputOptions());
+        if (direct) {
+            options.putAll(DirectText.options(connection));
+        }
         if (codec != null || compress) {
             options.put(Compression.OPTION, (codec == null ? Compression.GZIP : Compression.named(codec)).shortName());
         }

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 
@@ -52,6 +53,13 @@ public final class TextFormat implements Format {
                 .with(TextOptions.HEADER, "false")
                 .with(TextOptions.BLANK_LINES, "rows")
                 .with(TextOptions.MULTILINE, String.valueOf(tallies.containsKey(FieldWriter.MULTILINE)));
+    }
+
+    @Override
+    public Map<String, String> dialect(Map<String, String> recorded) {
+        Map<String, String> spelling = new TreeMap<>(recorded);
+        spelling.keySet().removeAll(List.of(Compression.OPTION, TextOptions.MULTILINE));
+        return spelling;
     }
 
     @Override

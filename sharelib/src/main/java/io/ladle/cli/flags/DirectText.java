@@ -1,0 +1,26 @@
+package io.ladle.cli.flags;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.format.text.TextOptions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What {@code --direct} means for a text file: the dialect that Sqoop's direct mode has for that database. */
+public final class DirectText {
+    private DirectText() {}
+
+    /** Empty for a database whose direct mode writes ordinary text. */
+    public static Map<String, String> options(ConnectionSettings connection) {
+        Map<String, String> options = new HashMap<>();
+        if (connection.url().startsWith("jdbc:postgresql:")) {
+            options.put(TextOptions.DIRECT, "postgresql");
+            for (String spelling : List.of(TextOptions.BOOLEAN_TRUE_STRING, TextOptions.BOOLEAN_FALSE_STRING)) {
+                connection.option(spelling).ifPresent(word -> options.put(spelling, word));
+            }
+        } else if (connection.url().matches("(?s)jdbc:(mysql|mariadb):.*")) {
+            options.put(TextOptions.DIRECT, "mysql");
+        }
+        return options;
+    }
+}
