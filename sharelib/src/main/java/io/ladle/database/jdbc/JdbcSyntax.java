@@ -34,7 +34,7 @@ public class JdbcSyntax implements Syntax {
     }
 
     @Override
-    public final String quote(String identifier) {
+    public String quote(String identifier) {
         return opening + identifier.replace(closing, closing + closing) + closing;
     }
 

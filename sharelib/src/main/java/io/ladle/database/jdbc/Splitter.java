@@ -64,7 +64,7 @@ public class Splitter {
      * them, which costs at most two passes over an index.
      */
     protected List<String> cuts(Selection selection, SplitKey key, int shares) throws SQLException {
-        long rows = source.count(selection);
+        long rows = rowsToDivide(selection);
         long withKey = key.nullable() ? source.count(selection.where(key.sql() + " IS NOT NULL")) : rows;
         List<String> cuts = new ArrayList<>();
         Selection rest = selection;
@@ -80,6 +80,11 @@ public class Splitter {
             passed = rank;
         }
         return cuts;
+    }
+
+    /** A guess will do, at the price of uneven shares. */
+    protected long rowsToDivide(Selection selection) throws SQLException {
+        return source.count(selection);
     }
 
     /** One share for each condition. */

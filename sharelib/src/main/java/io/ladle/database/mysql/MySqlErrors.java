@@ -1,0 +1,54 @@
+package io.ladle.database.mysql;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.database.jdbc.JdbcErrors;
+import java.sql.SQLException;
+import java.util.Set;
+
+/** The error numbers of MySQL and MariaDB. */
+final class MySqlErrors extends JdbcErrors {
+    static final int DUPLICATE_KEY = 1062;
+    static final int NEEDS_PRIVILEGE = 1227;
+    static final int INTERRUPTED = 1317;
+    static final int UNSAFE_FOR_REPLICATION = 1592;
+
+    private static final int NO_DATABASE = 1046;
+    private static final int UNKNOWN_DATABASE = 1049;
+    private static final int PACKET_TOO_LARGE = 1153;
+    private static final int LOCK_TIMEOUT = 1205;
+
+    /** Too many connections, a shutdown, a lock not granted in time, a table that was just altered, a killed connection. */
+    private static final Set<Integer> TRANSIENT = Set.of(1040, 1203, 1226, 1053, LOCK_TIMEOUT, 1412, 1927);
+
+    MySqlErrors(ConnectionSettings settings) {
+        super(settings);
+    }
+
+    static SQLException ofWarning(int code, String message) {
+        return new SQLException(message, code == DUPLICATE_KEY ? "23000" : "22000", code);
+    }
+
+    /** MariaDB's driver calls every error of the class HY000 a transient fault of the connection. */
+    @Override
+    protected boolean isTransient(SQLException error) {
+        if (error.getErrorCode() <= 0) {
+            return super.isTransient(error);
+        }
+        return TRANSIENT.contains(error.getErrorCode())
+                || state(error).startsWith("40")
+                || (state(error).equals("08S01") && error.getErrorCode() != PACKET_TOO_LARGE);
+    }
+
+    @Override
+    protected String advice(SQLException error) {
+        if (String.valueOf(error.getMessage()).matches("(?is).*(RSA public key|Public Key Retrieval).*")) {
+            return "This account's password must travel encrypted. Add sslMode=REQUIRED to the URL.";
+        }
+        return switch (error.getErrorCode()) {
+            case NO_DATABASE, UNKNOWN_DATABASE -> "Check the database's name in --connect.";
+            case PACKET_TOO_LARGE -> "A row is larger than the server's max_allowed_packet.";
+            case LOCK_TIMEOUT -> "Another session holds a lock on the table or on some of its rows.";
+            default -> super.advice(error);
+        };
+    }
+}

@@ -1,0 +1,102 @@
+package io.ladle.database.mysql;
+
+import io.ladle.database.Catalog;
+import io.ladle.database.Changes;
+import io.ladle.database.Locks;
+import io.ladle.database.Match;
+import io.ladle.database.RepeatedKeys;
+import io.ladle.database.RowByRow;
+import io.ladle.database.Table;
+import io.ladle.database.TableName;
+import io.ladle.database.Tally;
+import io.ladle.database.jdbc.JdbcLedger;
+import io.ladle.database.jdbc.JdbcPublisher;
+import io.ladle.database.jdbc.JdbcRepeatedKeys;
+import io.ladle.database.jdbc.JdbcRowByRow;
+import io.ladle.database.jdbc.JdbcStaging;
+import io.ladle.database.jdbc.JdbcSyntax;
+import io.ladle.database.jdbc.JdbcTransactions;
+import io.ladle.database.jdbc.JdbcTypes;
+import io.ladle.row.Kind;
+import io.ladle.row.RowWriter;
+import io.ladle.row.Schema;
+import java.sql.SQLException;
+import java.util.function.Consumer;
+
+/** Publishing on MySQL and MariaDB, where every DDL statement commits. */
+final class MySqlPublisher extends JdbcPublisher {
+    private final MySqlSession mysql;
+
+    MySqlPublisher(MySqlSession session, JdbcSyntax syntax, JdbcTypes types, Catalog catalog) {
+        super(session, syntax, types, catalog);
+        this.mysql = session;
+    }
+
+    @Override
+    public JdbcStaging staging() {
+        return new MySqlStaging(session, syntax, catalog, transactions());
+    }
+
+    @Override
+    public RepeatedKeys repeatedKeys() {
+        return new JdbcRepeatedKeys(session, syntax) {
+            /** With IN, the query would run again for each row. */
+            @Override
+            protected String deletion(Table table, String ordinal, String query) {
+                return "DELETE %1$s FROM %1$s JOIN (%2$s) ladle_superseded USING (%3$s)"
+                        .formatted(syntax.quote(table.name()), query, ordinal);
+            }
+        };
+    }
+
+    @Override
+    public Changes changes() {
+        return new MySqlChanges(mysql, syntax);
+    }
+
+    @Override
+    public RowByRow rowByRow() {
+        return new JdbcRowByRow(session, syntax, types) {
+            @Override
+            public RowWriter call(Table procedure) throws SQLException {
+                prepareFor(procedure.schema());
+                return super.call(procedure);
+            }
+
+            @Override
+            public RowWriter merge(Table target, Schema columns, Match match, Consumer<Tally> tallies)
+                    throws SQLException {
+                prepareFor(columns);
+                return super.merge(target, columns, match, tallies);
+            }
+        };
+    }
+
+    private void prepareFor(Schema columns) throws SQLException {
+        if (columns.columns().stream().anyMatch(column -> column.kind() == Kind.ZONED_TIMESTAMP)) {
+            mysql.useUtc();
+        }
+    }
+
+    @Override
+    public JdbcTransactions transactions() {
+        return new MySqlTransactions(session);
+    }
+
+    @Override
+    public JdbcLedger ledger(TableName target) {
+        return new JdbcLedger(session, syntax, transactions(), target) {
+            @Override
+            protected String definition() {
+                return """
+                        (entry_key VARCHAR(100) CHARACTER SET ascii COLLATE ascii_bin NOT NULL PRIMARY KEY, revision BIGINT NOT NULL,
+                         document LONGTEXT CHARACTER SET utf8mb4 NOT NULL) ENGINE = InnoDB""";
+            }
+        };
+    }
+
+    @Override
+    public Locks locks(TableName target) {
+        return new NamedLocks(session, target.schema());
+    }
+}

@@ -1,0 +1,117 @@
+package io.ladle.database.mysql;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.database.jdbc.Session;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A connection whose settings make the server refuse what it would otherwise change or leave out. */
+final class MySqlSession extends Session {
+    /** Under statement-based replication InnoDB refuses to write at READ COMMITTED. */
+    private static final String FACTS = """
+            SELECT VERSION(), @@sql_mode, @@time_zone, @@local_infile + 0, @@log_bin AND @@binlog_format = 'STATEMENT',
+                   @@max_allowed_packet, DATABASE()""";
+
+    private static final String SETTINGS = """
+            SET sql_mode = '%s', character_set_results = utf8mb4, sql_select_limit = 18446744073709551615, sql_safe_updates = 0,
+                sql_notes = 1, max_error_count = 64, lock_wait_timeout = 300, net_write_timeout = 3600,
+                wait_timeout = 604800""";
+
+    private static final String UTC = "+00:00";
+
+    private final Client client;
+    private Server server = new Server("", "", UTC, false, false, 0, "");
+    private String zone = UTC;
+
+    /** @param database the one that the URL names; empty for none */
+    record Server(
+            String version,
+            String modes,
+            String zone,
+            boolean loadsLocalData,
+            boolean logsStatements,
+            long packetBytes,
+            String database) {
+        boolean isMariaDb() {
+            return version.contains("MariaDB");
+        }
+
+        boolean hasMode(String mode) {
+            return modes.contains(mode);
+        }
+    }
+
+    MySqlSession(Connection connection, ConnectionSettings settings, Client client) {
+        super(connection, settings);
+        this.client = client;
+    }
+
+    void configure() throws SQLException {
+        server = list(
+                        FACTS,
+                        row -> new Server(
+                                row.getString(1),
+                                row.getString(2),
+                                row.getString(3),
+                                row.getBoolean(4),
+                                row.getBoolean(5),
+                                row.getLong(6),
+                                Objects.requireNonNullElse(row.getString(7), "")))
+                .get(0);
+        zone = server.zone();
+        // The server's other modes stay, since the user's SQL is written for them.
+        String modes = Stream.concat(
+                        Stream.of(server.modes().split(",")), Stream.of("STRICT_ALL_TABLES", "NO_AUTO_VALUE_ON_ZERO"))
+                .filter(mode -> mode.matches("\\w+") && !mode.equals("EMPTY_STRING_IS_NULL"))
+                .collect(Collectors.joining(","));
+        execute(SETTINGS.formatted(modes));
+        if (!server.logsStatements()) {
+            // An export counts rows that other connections staged after its transaction began.
+            connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        }
+        Optional<Duration> timeout = timeout(settings());
+        if (timeout.isPresent()) {
+            connection().setNetworkTimeout(Runnable::run, (int) timeout.get().toMillis());
+        }
+    }
+
+    Client client() {
+        return client;
+    }
+
+    Server server() {
+        return server;
+    }
+
+    /** TIMESTAMP values are written and compared in the session's zone, and only UTC has no hour that comes twice. */
+    void useUtc() throws SQLException {
+        useZone(UTC);
+    }
+
+    /** So that NOW() and CURDATE() mean, in the user's SQL and in defaults, what they mean to the server's other clients. */
+    void useServersZone() throws SQLException {
+        useZone(server.zone());
+    }
+
+    private void useZone(String wanted) throws SQLException {
+        if (!zone.equals(wanted)) {
+            execute("SET time_zone = " + MySqlSyntax.text(wanted));
+            zone = wanted;
+        }
+    }
+
+    /** Turns the last statement's first warning into the error that it should have been. */
+    void refuseWarnings() throws SQLException {
+        for (SQLException warning :
+                list("SHOW WARNINGS", row -> MySqlErrors.ofWarning(row.getInt(2), row.getString(3)))) {
+            if (warning.getErrorCode() != MySqlErrors.UNSAFE_FOR_REPLICATION) {
+                throw warning;
+            }
+        }
+    }
+}

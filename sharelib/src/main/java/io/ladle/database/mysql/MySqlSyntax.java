@@ -1,0 +1,78 @@
+package io.ladle.database.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ladle.database.jdbc.JdbcSyntax;
+import io.ladle.database.jdbc.Lexicon;
+import io.ladle.row.BadValueException;
+import io.ladle.row.Column;
+import io.ladle.row.FailureException;
+import io.ladle.row.RowBatch;
+import io.ladle.row.Values;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+
+/** Backticks, and constants that mean the same in every SQL mode. */
+final class MySqlSyntax extends JdbcSyntax {
+    /** Marks a query that compares a TIMESTAMP with a constant of Ladle's, and so has to run in UTC. */
+    static final String IN_UTC = "/* ladle: UTC */";
+
+    private static final String NAME = "|`[^`]*+`";
+    private static final String COMMENT = "(?:#|--(?=\\s|$))[^\\r\\n]*+|/\\*(?![!+]|M!).*?\\*/";
+    private static final Lexicon ESCAPING =
+            Lexicon.of("'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"" + NAME, COMMENT);
+    private static final Lexicon NOT_ESCAPING = Lexicon.of("'[^']*+'|\"[^\"]*+\"" + NAME, COMMENT);
+    private static final Pattern PLAIN = Pattern.compile("[\\w.:+-]*+(?: [\\d:.]++)?");
+    private static final Pattern NAMES_A_FILE = Pattern.compile("INFILE\\s+'", Pattern.CASE_INSENSITIVE);
+
+    MySqlSyntax(MySqlSession.Server server) {
+        super("`", "`", server.hasMode("NO_BACKSLASH_ESCAPES") ? NOT_ESCAPING : ESCAPING);
+    }
+
+    /** A server that could get such words into a statement, say as a column's name, could then ask for that file. */
+    static String requireHarmless(String fromServer) {
+        if (NAMES_A_FILE.matcher(fromServer).find()) {
+            throw new FailureException("The name " + BadValueException.quote(fromServer)
+                    + " reads as a request for a local file, so Ladle will not use it.");
+        }
+        return fromServer;
+    }
+
+    static String text(String value) {
+        return PLAIN.matcher(value).matches()
+                ? "'" + value + "'"
+                : "_utf8mb4 X'" + HexFormat.of().formatHex(value.getBytes(UTF_8)) + "'";
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return super.quote(requireHarmless(identifier));
+    }
+
+    @Override
+    public String string(String text) {
+        return text(text);
+    }
+
+    @Override
+    public String rowAfter(long skipped) {
+        return "LIMIT 1 OFFSET " + skipped;
+    }
+
+    /** A string is read as the column's own type, a zero date too. */
+    @Override
+    protected String constant(Column column, RowBatch value) {
+        return switch (column.kind()) {
+            case FLOAT, DOUBLE -> {
+                String digits = Double.toString(value.doubleAt(0, 0));
+                yield digits.contains("E") ? digits : digits + "E0";
+            }
+            case BINARY ->
+                MySqlTypes.isBit(column) ? "CAST(0x" + hex(value) + " AS UNSIGNED)" : super.constant(column, value);
+            case DATE, TIMESTAMP -> string(Values.text(value, 0, 0));
+            case TIME -> "CAST(" + string(Values.text(value, 0, 0)) + " AS TIME(6))";
+            case ZONED_TIMESTAMP -> IN_UTC + " " + string(utcWallClock(value));
+            default -> super.constant(column, value);
+        };
+    }
+}

@@ -1,0 +1,70 @@
+package io.ladle.database.mysql;
+
+import io.ladle.database.Refusal;
+import io.ladle.database.Table;
+import io.ladle.database.TableName;
+import io.ladle.database.jdbc.JdbcTransactions;
+import io.ladle.database.jdbc.Session;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Which tables can roll back, and which errors are about a row. */
+final class MySqlTransactions extends JdbcTransactions {
+    /** A cut value, a wrong value, a bad geometry, no partition for a value, a failed CHECK: all outside the standard's classes. */
+    private static final Set<Integer> ABOUT_A_ROW = Set.of(1265, 1366, 1416, 1526, 3819);
+
+    /** A view counts as the tables that its definition names. */
+    private static final String WITHOUT_TRANSACTIONS = """
+            SELECT t.engine, t.table_name FROM information_schema.tables t JOIN information_schema.engines e ON e.engine = t.engine
+            WHERE e.transactions <> 'YES' AND t.table_schema = ? AND %s""";
+
+    private static final Pattern COLUMN = Pattern.compile("(?i)column (?:`[^`]*`\\.`[^`]*`\\.)?['`]([^'`]+)['`]");
+
+    MySqlTransactions(Session session) {
+        super(session);
+    }
+
+    @Override
+    public Optional<String> whyNotAtomic(Table table) throws SQLException {
+        TableName name = table.name();
+        List<String> reasons = new ArrayList<>(session.list(
+                WITHOUT_TRANSACTIONS.formatted("t.table_name = ?"),
+                row -> "its engine is " + row.getString(1),
+                name.schema(),
+                name.name()));
+        for (String view : session.strings(
+                "SELECT view_definition FROM information_schema.views WHERE table_schema = ? AND table_name = ?",
+                name.schema(),
+                name.name())) {
+            reasons.addAll(session.list(
+                    WITHOUT_TRANSACTIONS.formatted("LOCATE(CONCAT('.`', t.table_name, '`'), ?) > 0"),
+                    row -> "it is a view of " + row.getString(2) + ", whose engine is " + row.getString(1),
+                    name.schema(),
+                    view));
+        }
+        return reasons.stream().findFirst();
+    }
+
+    @Override
+    protected boolean isAboutARow(SQLException error) {
+        return ABOUT_A_ROW.contains(error.getErrorCode()) || super.isAboutARow(error);
+    }
+
+    @Override
+    protected boolean isDuplicateKey(SQLException error) {
+        return error.getErrorCode() == MySqlErrors.DUPLICATE_KEY;
+    }
+
+    /** The server's row number counts within one statement, and would mislead. */
+    @Override
+    protected Refusal describe(SQLException error, Refusal.Cause cause) {
+        String reason = String.valueOf(error.getMessage()).replaceAll("^\\(conn=\\d+\\) | at row \\d+$", "");
+        Matcher column = COLUMN.matcher(reason);
+        return new Refusal(cause, column.find() ? column.group(1) : "", reason);
+    }
+}

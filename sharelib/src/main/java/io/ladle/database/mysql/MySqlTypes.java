@@ -1,0 +1,101 @@
+package io.ladle.database.mysql;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.database.jdbc.ColumnMapping;
+import io.ladle.database.jdbc.JdbcTypes;
+import io.ladle.database.jdbc.Mappings;
+import io.ladle.database.jdbc.SqlType;
+import io.ladle.row.Column;
+import io.ladle.row.ColumnType;
+import io.ladle.row.Kind;
+import io.ladle.row.Values;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Types go by their names, as the JDBC codes hide what is unsigned and differ between the drivers. */
+final class MySqlTypes extends JdbcTypes {
+    private static final Pattern WANTS_BOOLEANS = Pattern.compile("[?&]tinyInt1isBit=true", Pattern.CASE_INSENSITIVE);
+    private static final int DIGITS_IN_AN_UNSIGNED_LONG = 20;
+    private static final int FINEST_FRACTION = 6;
+
+    private final boolean booleans;
+
+    MySqlTypes(ConnectionSettings settings) {
+        booleans = WANTS_BOOLEANS.matcher(settings.url()).find()
+                || "true".equals(settings.properties().get("tinyInt1isBit"));
+    }
+
+    static boolean isBit(Column column) {
+        return baseName(column.databaseType()).equals("bit");
+    }
+
+    /** Such as {@code int} for {@code INT(10) UNSIGNED}. */
+    static String baseName(String declared) {
+        return declared.split("[ (]", 2)[0].toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public ColumnType typeOf(SqlType type) {
+        boolean unsigned = type.name().toLowerCase(Locale.ROOT).contains("unsigned");
+        return switch (baseName(type.name())) {
+            case "tinyint" ->
+                ColumnType.of(booleans && !unsigned && type.precision() == 1 ? Kind.BOOLEAN : Kind.SMALLINT);
+            case "year", "boolean" -> ColumnType.of(Kind.SMALLINT);
+            case "smallint" -> ColumnType.of(unsigned ? Kind.INTEGER : Kind.SMALLINT);
+            case "mediumint" -> ColumnType.of(Kind.INTEGER);
+            case "int", "integer" -> ColumnType.of(unsigned ? Kind.BIGINT : Kind.INTEGER);
+            case "bigint" -> unsigned ? ColumnType.decimal(DIGITS_IN_AN_UNSIGNED_LONG, 0) : ColumnType.of(Kind.BIGINT);
+            case "decimal" -> decimal(type.precision(), type.scale());
+            case "float" -> ColumnType.of(Kind.FLOAT);
+            case "double" -> ColumnType.of(Kind.DOUBLE);
+            case "bit" ->
+                type.precision() == 1 ? ColumnType.of(Kind.BOOLEAN) : ColumnType.binary((type.precision() + 7) / 8);
+            case "date" -> ColumnType.of(Kind.DATE);
+            case "time" -> temporal(Kind.TIME, type, "-838:59:59.");
+            case "datetime" -> temporal(Kind.TIMESTAMP, type, "2000-01-01 00:00:00.");
+            case "timestamp" -> temporal(Kind.ZONED_TIMESTAMP, type, "2000-01-01 00:00:00.");
+            case "char", "varchar" -> ColumnType.text(type.precision() > 0 ? type.precision() : ColumnType.UNBOUNDED);
+            case "binary", "varbinary" ->
+                ColumnType.binary(type.precision() > 0 ? type.precision() : ColumnType.UNBOUNDED);
+            case "tinyblob",
+                    "blob",
+                    "mediumblob",
+                    "longblob",
+                    "vector",
+                    "geometry",
+                    "point",
+                    "linestring",
+                    "polygon",
+                    "multipoint",
+                    "multilinestring",
+                    "multipolygon",
+                    "geometrycollection",
+                    "geomcollection" -> ColumnType.of(Kind.BINARY);
+            default -> ColumnType.of(Kind.TEXT);
+        };
+    }
+
+    /** Connector/J reports no scale for a time, only the length of its text. */
+    private static ColumnType temporal(Kind kind, SqlType type, String beforeFraction) {
+        return ColumnType.temporal(
+                kind,
+                Math.min(
+                        FINEST_FRACTION,
+                        Math.max(type.scale(), Math.max(0, type.precision() - beforeFraction.length()))));
+    }
+
+    /** Dates and times are bound as text, which no driver shifts or wraps. */
+    @Override
+    public ColumnMapping mapping(Column column) {
+        ColumnMapping mapping = Mappings.of(column.type());
+        return switch (column.kind()) {
+            case DATE, TIME, TIMESTAMP, ZONED_TIMESTAMP ->
+                mapping.withWriter((statement, batch, row, index) ->
+                        statement.setString(index + 1, Values.text(batch, row, index)));
+            case FLOAT ->
+                mapping.withWriter(
+                        (statement, batch, row, index) -> statement.setDouble(index + 1, batch.doubleAt(row, index)));
+            default -> mapping;
+        };
+    }
+}

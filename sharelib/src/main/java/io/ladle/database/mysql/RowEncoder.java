@@ -1,0 +1,151 @@
+package io.ladle.database.mysql;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.ladle.database.jdbc.Mappings;
+import io.ladle.row.BadValueException;
+import io.ladle.row.Column;
+import io.ladle.row.ColumnType;
+import io.ladle.row.Kind;
+import io.ladle.row.RowBatch;
+import io.ladle.row.Schema;
+import io.ladle.row.ValueRules;
+import io.ladle.row.Values;
+import io.ladle.row.text.ValuePrinter;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+
+/** Spells rows for the server, in a buffer that it reuses. */
+abstract class RowEncoder {
+    /** The server rounds to a FLOAT(7,2) without a warning. */
+    private static final Pattern ROUNDED_FLOAT = Pattern.compile("(?:float|double)\\(\\d+,(\\d+)\\).*");
+
+    private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(US_ASCII);
+    private static final int FIRST_YEAR_TAKEN_LITERALLY = 100;
+
+    /** The rows so far, up to {@link #end}. */
+    byte[] out = new byte[256 * 1024];
+
+    int end;
+
+    final Form[] forms;
+    private final Schema columns;
+    private final ValuePrinter[] printers;
+    private final int[] floatScales;
+
+    enum Form {
+        TEXT,
+        HEX,
+        BIT,
+        YEAR,
+        PRINTED
+    }
+
+    RowEncoder(Schema columns) {
+        this.columns = columns;
+        forms = columns.columns().stream().map(RowEncoder::form).toArray(Form[]::new);
+        // The server reads a FLOAT as a DOUBLE first, and a float's own shortest text may then be out of range.
+        printers = columns.columns().stream()
+                .map(column -> new ValuePrinter(
+                        column.kind() == Kind.FLOAT ? ColumnType.of(Kind.DOUBLE) : column.type(), ValueRules.STRICT))
+                .toArray(ValuePrinter[]::new);
+        floatScales = columns.columns().stream()
+                .map(column -> ROUNDED_FLOAT.matcher(column.databaseType()))
+                .mapToInt(type -> type.matches() ? Integer.parseInt(type.group(1)) : -1)
+                .toArray();
+    }
+
+    private static Form form(Column column) {
+        return switch (column.kind()) {
+            case TEXT -> Form.TEXT;
+            case BINARY -> Form.HEX;
+            case BOOLEAN -> Form.BIT;
+            default -> MySqlTypes.baseName(column.databaseType()).equals("year") ? Form.YEAR : Form.PRINTED;
+        };
+    }
+
+    /** Appends a row. */
+    abstract void encode(RowBatch batch, int row);
+
+    /** Sends the rows so far, and returns how many the server counted. */
+    abstract long send(Statement statement) throws SQLException;
+
+    /** How many bytes are worth a statement. */
+    abstract long bytesPerStatement();
+
+    /** Whether the value is NULL. The server would put the present time into a TIMESTAMP that takes no NULL. */
+    final boolean isNull(RowBatch batch, int row, int column) {
+        if (!batch.isNull(row, column)) {
+            return false;
+        }
+        if (columns.column(column).kind() == Kind.ZONED_TIMESTAMP
+                && !columns.column(column).nullable()) {
+            throw new BadValueException(row, column, "null", "is NULL, which the column does not allow.");
+        }
+        return true;
+    }
+
+    /** Appends a value that is neither text nor binary. */
+    final void print(RowBatch batch, int row, int column) {
+        if (forms[column] == Form.BIT) {
+            put(batch.longAt(row, column) == 0 ? '0' : '1');
+            return;
+        }
+        if (forms[column] == Form.YEAR && batch.longAt(row, column) < FIRST_YEAR_TAKEN_LITERALLY) {
+            if (batch.longAt(row, column) != 0) {
+                throw Mappings.cannotHold(batch, row, column);
+            }
+            // A single zero would be the year 2000.
+            put("000");
+        }
+        if (floatScales[column] >= 0) {
+            refuseRounding(batch, row, column);
+        }
+        ValuePrinter printer = printers[column];
+        end = printer.print(batch, row, column, room(printer.room(batch, row, column)), end);
+    }
+
+    private void refuseRounding(RowBatch batch, int row, int column) {
+        String text = Values.text(batch, row, column);
+        if (Double.isFinite(batch.doubleAt(row, column))
+                && new BigDecimal(text).stripTrailingZeros().scale() > floatScales[column]) {
+            throw new BadValueException(
+                    row,
+                    column,
+                    text,
+                    "has more decimals than the type " + columns.column(column).databaseType() + " keeps.");
+        }
+    }
+
+    final void putHex(RowBatch batch, int row, int column) {
+        byte[] heap = batch.heap();
+        int from = batch.offsetAt(row, column);
+        int length = batch.lengthAt(row, column);
+        byte[] bytes = room(Math.multiplyExact(2, length));
+        for (int at = from; at < from + length; at++) {
+            bytes[end++] = HEX_DIGITS[(heap[at] >> 4) & 0xf];
+            bytes[end++] = HEX_DIGITS[heap[at] & 0xf];
+        }
+    }
+
+    final void put(char ascii) {
+        room(1)[end++] = (byte) ascii;
+    }
+
+    final void put(String ascii) {
+        for (int at = 0; at < ascii.length(); at++) {
+            put(ascii.charAt(at));
+        }
+    }
+
+    /** The buffer, with room for so many more bytes. */
+    final byte[] room(int bytes) {
+        if (bytes > out.length - end) {
+            out = Arrays.copyOf(out, Math.addExact(Math.addExact(end, bytes), end / 2));
+        }
+        return out;
+    }
+}
