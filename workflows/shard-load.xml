@@ -17,7 +17,7 @@
 
   <action name="clear-done-flag">
     <fs>
-      <delete path="${targetDir}/_SUCCESS" skip-trash="true"/>
+      <delete path="${targetDir}/_SUCCESS"/>
     </fs>
     <ok to="shards"/>
     <error to="fail"/>
