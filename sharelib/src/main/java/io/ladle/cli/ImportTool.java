@@ -15,6 +15,7 @@ import io.ladle.transfer.importing.Importer;
 import io.ladle.transfer.importing.Increment;
 import io.ladle.transfer.importing.Rows;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -42,9 +43,14 @@ final class ImportTool implements Tool {
     public Report run(Call call) throws IOException {
         Rows rows = rowFlags.rows();
         Increment increment = incrementFlags.increment(call);
-        Connector connector = connection.connector(call);
+        ImportRequest request = request(connection.connector(call), rows, increment, call);
+        Run run = runFlags.run(call);
+        return runFlags.isDryRun() ? Importer.dryRun(request, run) : Importer.run(request, run);
+    }
+
+    ImportRequest request(Connector connector, Rows rows, @Nullable Increment increment, Call call) throws IOException {
         FileSettings settings = format.settings(connector.settings(), call);
-        ImportRequest request = new ImportRequest(
+        return new ImportRequest(
                 call.connector(connector
                         .settings()
                         .withOption("time-zone", settings.rules().zone().getId())),
@@ -53,7 +59,5 @@ final class ImportTool implements Tool {
                 increment,
                 target.temporaryRoot(call),
                 null);
-        Run run = runFlags.run(call);
-        return runFlags.isDryRun() ? Importer.dryRun(request, run) : Importer.run(request, run);
     }
 }

@@ -1,5 +1,11 @@
 package io.ladle.cli;
 
+import io.ladle.cli.audit.AuditTool;
+import io.ladle.cli.codegen.CodegenTool;
+import io.ladle.cli.inspect.EvalTool;
+import io.ladle.cli.inspect.ListTool;
+import io.ladle.cli.jobs.JobTool;
+import io.ladle.cli.jobs.MetastoreTool;
 import io.ladle.cli.oozie.InitTool;
 import io.ladle.cli.sqoop.Refusals;
 import io.ladle.row.Names;
@@ -9,7 +15,21 @@ import java.util.List;
 /** The tools by name. Only the one that is called gets loaded and examined, because start-up time counts. */
 public final class Tools {
     /** In the order of the help page. */
-    public static final List<String> NAMES = List.of("import", "state", "init", "help");
+    public static final List<String> NAMES = List.of(
+            "import",
+            "import-all-tables",
+            "state",
+            "job",
+            "metastore",
+            "eval",
+            "list-databases",
+            "list-tables",
+            "codegen",
+            "init",
+            "audit",
+            "completion",
+            "version",
+            "help");
 
     private Tools() {}
 
@@ -19,6 +39,16 @@ public final class Tools {
             case "state" -> new StateTool();
             case "help", "--help", "-h" -> new HelpTool();
             case "init" -> new InitTool();
+            case "import-all-tables" -> new ImportAllTablesTool();
+            case "job" -> new JobTool();
+            case "metastore" -> new MetastoreTool();
+            case "eval" -> new EvalTool();
+            case "list-databases" -> new ListTool.Databases();
+            case "list-tables" -> new ListTool.Tables();
+            case "codegen" -> new CodegenTool();
+            case "audit" -> new AuditTool();
+            case "completion" -> new CompletionTool();
+            case "version", "--version" -> new VersionTool();
             case "import-mainframe" -> throw Refusals.of(name, Refusals.MAINFRAME);
             default ->
                 throw new UsageException("There is no tool \"" + name + "\"." + Names.suggestion(name, NAMES)

@@ -6,10 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Reads the Java types of {@code --map-column-java} as kinds. */
-final class JavaTypes {
+public final class JavaTypes {
     private JavaTypes() {}
 
-    static Map<String, Kind> kinds(Map<String, String> typeByColumn) {
+    public static Map<String, Kind> kinds(Map<String, String> typeByColumn) {
         Map<String, Kind> kinds = new LinkedHashMap<>();
         typeByColumn.forEach((column, type) -> kinds.put(column.strip(), kind(type.strip())));
         return kinds;

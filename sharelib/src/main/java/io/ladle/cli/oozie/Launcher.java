@@ -1,6 +1,9 @@
 package io.ladle.cli.oozie;
 
+import io.ladle.cli.Outcome;
+import io.ladle.row.LadleException;
 import io.ladle.store.RunIdentity;
+import io.ladle.transfer.Errors;
 import io.ladle.transfer.task.YarnRunner;
 import java.io.IOException;
 import java.io.Writer;
@@ -27,6 +30,20 @@ import org.apache.oozie.action.hadoop.LocalFsOperations;
 record Launcher(Configuration settings, Configuration conf) {
     private static final String JAVA_HOME = "oozie.action.ladle.java.home";
 
+    /** What a main class has to do. */
+    interface Work {
+        Outcome run() throws IOException;
+    }
+
+    /** The launcher reports an exit code or a message, never both. The executor takes this message apart. */
+    private static final class Exit extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Exit(Outcome outcome) {
+            super("ladle exit " + outcome.exitCode() + ": " + outcome.message(), null, false, false);
+        }
+    }
+
     static Launcher load() throws IOException {
         Configuration conf = new Configuration();
         // Set one by one, so that they win over ladle-site.xml, which is added later.
@@ -38,7 +55,10 @@ record Launcher(Configuration settings, Configuration conf) {
         if (tokens != null && UserGroupInformation.isSecurityEnabled()) {
             conf.set(MRJobConfig.MAPREDUCE_JOB_CREDENTIALS_BINARY, tokens);
         }
-        String javaHome = conf.get(JAVA_HOME);
+        Configuration settings = new LocalFsOperations().readLauncherConf();
+        // A <sqoop> action has no setting of Ladle's for the JDK. Its jobs get the one that its launcher was given.
+        boolean launcherChoseJava = settings.get("oozie.launcher.env", "").contains("JAVA_HOME=");
+        String javaHome = conf.get(JAVA_HOME, launcherChoseJava ? System.getenv("JAVA_HOME") : null);
         if (javaHome != null) {
             conf.set(MRJobConfig.MAP_ENV + ".JAVA_HOME", javaHome);
             conf.set(MRJobConfig.REDUCE_ENV + ".JAVA_HOME", javaHome);
@@ -46,7 +66,23 @@ record Launcher(Configuration settings, Configuration conf) {
             // The master's web server needs this on Java 17, and a cluster on an older Java has not set it.
             append(conf, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, " ", "--add-opens=java.base/java.lang=ALL-UNNAMED");
         }
-        return new Launcher(new LocalFsOperations().readLauncherConf(), conf);
+        return new Launcher(settings, conf);
+    }
+
+    /** Does the work once no job of an earlier attempt is left. Returns its data, or throws the cause of its failure. */
+    Map<String, String> run(Work work) {
+        Outcome outcome;
+        try {
+            killJobsOfEarlierAttempts();
+            outcome = work.run();
+        } catch (IOException | RuntimeException e) {
+            LadleException error = Errors.explain(e);
+            outcome = new Outcome(error.exitCode(), Map.of(), error.getMessage());
+        }
+        if (outcome.exitCode() != 0) {
+            throw new Exit(outcome);
+        }
+        return outcome.data();
     }
 
     private static void append(Configuration conf, String name, String separator, String value) {
@@ -65,7 +101,7 @@ record Launcher(Configuration settings, Configuration conf) {
     }
 
     /** Oozie's own method for this looks back only to the start of the present attempt, so it finds nothing. */
-    void killJobsOfEarlierAttempts() throws IOException {
+    private void killJobsOfEarlierAttempts() throws IOException {
         try (YarnClient yarn = YarnClient.createYarnClient()) {
             yarn.init(conf);
             yarn.start();
@@ -74,6 +110,14 @@ record Launcher(Configuration settings, Configuration conf) {
             }
         } catch (YarnException e) {
             throw new IOException("Could not kill the jobs of an earlier attempt: " + e.getMessage(), e);
+        }
+    }
+
+    /** The stock Sqoop executor reads hadoop:counters from these jobs. */
+    void reportChildJobs() throws IOException {
+        String jobs = conf.get(YarnRunner.SUBMITTED_JOBS);
+        if (jobs != null) {
+            Files.writeString(Path.of(System.getProperty(LauncherMain.EXTERNAL_CHILD_IDS)), jobs);
         }
     }
 

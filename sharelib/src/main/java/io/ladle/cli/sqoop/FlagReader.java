@@ -97,10 +97,9 @@ public final class FlagReader {
         String suggestion = typed.toLowerCase(Locale.ROOT).matches(NAME)
                 ? Names.suggestion(typed, tool.optionsMap().keySet())
                 : "";
-        boolean mayBeSecret = previous.endsWith("password")
-                || previous.equals("-P")
-                || !typed.startsWith("--")
-                || typed.startsWith("--password");
+        boolean followsPassword = previous.endsWith("password") || previous.equals("-P");
+        boolean mayBeSecret =
+                !typed.startsWith("--") || typed.startsWith("--password") || (followsPassword && suggestion.isEmpty());
         if (typed.matches(NAME) && !mayBeSecret) {
             return new UsageException(
                     "There is no flag " + typed + (suggestion.isEmpty() ? "" : "." + suggestion) + help);

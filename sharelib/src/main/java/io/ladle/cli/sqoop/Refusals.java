@@ -10,9 +10,19 @@ public final class Refusals {
     public static final String OTHER_VENDOR = "It belongs to another vendor's connector. Without it, Ladle reaches that"
             + " database through its JDBC driver.";
 
+    public static final String JDBC_METASTORE = "A metastore is a directory. Copy the jobs there with \"ladle metastore"
+            + " --copy\", and set ladle.meta-connect to it in ladle-site.xml; it then stands in for the URL.";
+
+    private static final String NOT_SUPPORTED = " is not supported. ";
+
     private Refusals() {}
 
     public static UsageException of(String what, String advice) {
-        return new UsageException(what + " is not supported. " + advice);
+        return new UsageException(what + NOT_SUPPORTED + advice);
+    }
+
+    /** Whether the error refuses something by name, as opposed to not understanding it. */
+    public static boolean isOne(UsageException error) {
+        return error.getMessage().contains(NOT_SUPPORTED);
     }
 }

@@ -39,10 +39,10 @@ public record DirectoryDestination(
         if (target.isRoot() || (mode == Layout.WriteMode.REPLACE && Volume.isWithin(home, target))) {
             throw new UsageException(target + " cannot be the target: it is the root, or holds your home directory.");
         }
-        return new Layout(target, mode, retyped(extract.schema()), settings, hasManifest);
+        return new Layout(target, mode, retyped(extract.schema(), kinds), settings, hasManifest);
     }
 
-    private Schema retyped(Schema source) {
+    public static Schema retyped(Schema source, Map<String, Kind> kinds) {
         List<Column> columns = new ArrayList<>(source.columns());
         kinds.forEach((name, kind) -> {
             Column column = source.column(name);

@@ -44,12 +44,20 @@ public final class Importer {
     }
 
     public static Report run(ImportRequest request, Run run) throws IOException {
-        return request.connector().use(database -> new Importer(request, run, database).run());
+        return request.connector().use(database -> run(request, run, database));
+    }
+
+    static Report run(ImportRequest request, Run run, Database database) throws IOException, SQLException {
+        return new Importer(request, run, database).run();
     }
 
     /** Describes what {@link #run} would do, and changes nothing. */
     public static Report dryRun(ImportRequest request, Run run) throws IOException {
-        return request.connector().use(database -> new Importer(request, run, database).describe());
+        return request.connector().use(database -> dryRun(request, run, database));
+    }
+
+    static Report dryRun(ImportRequest request, Run run, Database database) throws IOException, SQLException {
+        return new Importer(request, run, database).describe();
     }
 
     private Report run() throws IOException, SQLException {

@@ -1,0 +1,2 @@
+/** Tells, from files alone, how each call of Sqoop in a tree would fare under Ladle. */
+package io.ladle.cli.audit;

@@ -1,0 +1,2 @@
+/** The tools that ask a database something and move no table. */
+package io.ladle.cli.inspect;

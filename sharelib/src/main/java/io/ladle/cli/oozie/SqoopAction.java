@@ -1,0 +1,53 @@
+package io.ladle.cli.oozie;
+
+import io.ladle.cli.Invocation;
+import io.ladle.cli.Ladle;
+import io.ladle.cli.Outcome;
+import io.ladle.format.Conventions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.oozie.action.hadoop.ActionUtils;
+
+/** Runs the command of a stock {@code <sqoop>} action. */
+public final class SqoopAction {
+    private static final String ARGUMENTS = "oozie.sqoop.args";
+    private static final String RUN_ON = "ladle.run-on";
+
+    private SqoopAction() {}
+
+    public static void run() throws IOException {
+        Launcher launcher = Launcher.load();
+        try {
+            launcher.run(() -> call(launcher));
+        } finally {
+            launcher.reportChildJobs();
+        }
+    }
+
+    private static Outcome call(Launcher launcher) {
+        Configuration conf = launcher.conf();
+        List<String> words = takeWords(conf);
+        // The workflow may ask for hadoop:counters, and only a MapReduce job has those.
+        Configuration site = new Configuration(conf);
+        site.addResource("ladle-site.xml");
+        if (site.get(RUN_ON, "auto").equalsIgnoreCase("auto")) {
+            conf.set(RUN_ON, "yarn");
+        }
+        return Ladle.run(words, new Invocation(conf, System.out, System.err, launcher.identity(), Conventions.SQOOP));
+    }
+
+    /** They may hold a password, so they must not reach a child job's configuration. */
+    private static List<String> takeWords(Configuration conf) {
+        List<String> words = new ArrayList<>();
+        for (String word : ActionUtils.getStrings(conf, ARGUMENTS)) {
+            // Oozie cuts a <command> at spaces alone, which leaves its line breaks on the words.
+            if (word.isEmpty() || !word.isBlank()) {
+                words.add(word.strip());
+            }
+        }
+        conf.getPropsWithPrefix(ARGUMENTS).keySet().forEach(suffix -> conf.unset(ARGUMENTS + suffix));
+        return words;
+    }
+}
