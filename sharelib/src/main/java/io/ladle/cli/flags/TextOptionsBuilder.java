@@ -49,7 +49,7 @@ final class TextOptionsBuilder {
     }
 
     Map<String, String> toMap() {
-        return Map.copyOf(options);
+        return options.isEmpty() ? Map.of() : TextOptions.checked(Map.copyOf(options));
     }
 
     /** To Sqoop, NUL means that there is none. */

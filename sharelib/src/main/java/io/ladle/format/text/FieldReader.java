@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class FieldReader {
     static final String QUOTES_REMEDY = " Pass --input-optionally-enclosed-by '\"' if the file is CSV,"
             + " or --input-unquoted if its quotes are part of the values.";
+    static final String BACKSLASH_REMEDY =
+            " Pass --input-escaped-by '\\\\' if a backslash is an escape, as it is to MySQL,"
+                    + " or --input-escaped-by '\\0' if it is part of the value.";
 
     /** How a field was enclosed. The record as a whole can make that suspicious. */
     enum Wrapping {
@@ -53,7 +56,7 @@ final class FieldReader {
         notation = Notation.of(kind, settings).orElse(null);
         base64 = kind == Kind.BINARY && FlavorPrinter.usesBase64(settings);
         trims = file.trims();
-        doubtsQuotes = file.doubtsQuotes();
+        doubtsQuotes = syntax.doubtsQuotes();
         verbatim = notation == null && !base64 && !trims;
         markerLength = spelling.marker().length;
         markerStart = markerLength == 0 ? 0 : spelling.marker()[0];
@@ -126,7 +129,7 @@ final class FieldReader {
             return Wrapping.BARE;
         }
         boolean protects = spelling.holdsDelimiter(value, 0, length);
-        if (syntax.doubt() == Doubt.FOREIGN_QUOTES && kind == Kind.TEXT) {
+        if (syntax.doubts().contains(Doubt.FOREIGN_QUOTES) && kind == Kind.TEXT) {
             return protects ? Wrapping.NEEDED : Wrapping.NEEDLESS;
         }
         if (spelling.isNull(value, 0, length) || Bytes.equal(value, 0, length, spelling.marker())) {
@@ -148,9 +151,8 @@ final class FieldReader {
         if (wrapping == Wrapping.NEEDLESS && kind == Kind.TEXT && doubtsQuotes) {
             return "is in quotes that it does not need." + QUOTES_REMEDY;
         }
-        if (decoder.wasEscaped() && syntax.doubt() == Doubt.BACKSLASHES) {
-            return "holds a backslash. Pass --input-escaped-by '\\\\' if that is an escape, as it is to MySQL,"
-                    + " or --input-escaped-by '\\0' if it is part of the value.";
+        if (decoder.wasEscaped() && syntax.doubts().contains(Doubt.BACKSLASHES)) {
+            return "holds a backslash." + BACKSLASH_REMEDY;
         }
         return null;
     }

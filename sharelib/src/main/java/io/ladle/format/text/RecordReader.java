@@ -49,7 +49,7 @@ final class RecordReader {
         }
         byte[] in = record.buffer();
         boolean coded = record.isCoded();
-        if (coded && file.doubtsQuotes()) {
+        if (coded && syntax.doubtsQuotes()) {
             checkForMergedRows(record);
         }
         int wrappings = 0;
@@ -107,7 +107,10 @@ final class RecordReader {
     private BadRecord wrongCount(RecordScanner record) {
         int count = record.fieldCount();
         String hint = "";
-        if (record.isCoded() && file.doubtsQuotes()) {
+        if (syntax.doubts().contains(Syntax.Doubt.BACKSLASHES)
+                && Bytes.contains(record.buffer(), record.start(), record.end(), '\\')) {
+            hint = FieldReader.BACKSLASH_REMEDY;
+        } else if (record.isCoded() && syntax.doubtsQuotes()) {
             hint = FieldReader.QUOTES_REMEDY;
         } else if (count > fields.length) {
             hint = " A value that holds the delimiter must be enclosed or escaped; see --input-optionally-enclosed-by"

@@ -14,7 +14,9 @@ import io.ladle.format.FileSettings;
 import io.ladle.row.BadValueException;
 import io.ladle.row.Kind;
 import io.ladle.row.UsageException;
+import java.util.EnumSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -33,7 +35,7 @@ record Syntax(
         int escape,
         String nullString,
         String nullNonString,
-        Doubt doubt) {
+        Set<Doubt> doubts) {
 
     /** Equal to no byte. */
     static final int NONE = 0x100;
@@ -45,7 +47,6 @@ record Syntax(
 
     /** What the reader assumes without having been told, and so accepts only where nothing else makes sense. */
     enum Doubt {
-        NONE,
         /** Quotes, in a file with default delimiters: Ladle quotes such files, and Sqoop does not. */
         DEFAULT_QUOTES,
         /** Quotes, in a file with a chosen delimiter: a spreadsheet quotes such files, and neither tool does. */
@@ -57,7 +58,7 @@ record Syntax(
     static Syntax forWriting(FileSettings settings) {
         boolean quotes = Flavor.of(settings) == Flavor.POSTGRESQL
                 || (settings.conventions() == Conventions.LADLE && !choosesDelimiters(settings));
-        return resolve(settings, quotes ? "\"" : "", "", Doubt.NONE);
+        return resolve(settings, quotes ? "\"" : "", "", Set.of());
     }
 
     static Syntax forReading(FileSettings settings) {
@@ -65,20 +66,20 @@ record Syntax(
         if (flavor == Flavor.POSTGRESQL || flavor == Flavor.HIVE) {
             return forWriting(settings);
         }
-        boolean escapeSettled = settings.option(ESCAPED_BY).isPresent();
         char delimiter = settings.option(FIELDS_TERMINATED_BY).orElse(",").charAt(0);
         boolean mayBeQuoted = encloser(settings).isEmpty()
                 && settings.option(ESCAPED_BY).orElse("").isEmpty()
                 && settings.conventions() == Conventions.LADLE
                 && (delimiter >= ' ' || delimiter == '\t')
                 && delimiter != '"';
-        if (flavor == Flavor.MYSQL && !escapeSettled) {
-            return resolve(settings, mayBeQuoted ? "\"" : "", "\\", Doubt.BACKSLASHES);
+        Set<Doubt> doubts = EnumSet.noneOf(Doubt.class);
+        if (mayBeQuoted) {
+            doubts.add(choosesDelimiters(settings) ? Doubt.FOREIGN_QUOTES : Doubt.DEFAULT_QUOTES);
         }
-        if (!mayBeQuoted) {
-            return resolve(settings, "", "", Doubt.NONE);
+        if (flavor == Flavor.MYSQL && settings.option(ESCAPED_BY).isEmpty()) {
+            doubts.add(Doubt.BACKSLASHES);
         }
-        return resolve(settings, "\"", "", delimiter == ',' ? Doubt.DEFAULT_QUOTES : Doubt.FOREIGN_QUOTES);
+        return resolve(settings, mayBeQuoted ? "\"" : "", doubts.contains(Doubt.BACKSLASHES) ? "\\" : "", doubts);
     }
 
     /** The encloser that the settings name, which is empty text if they say that there is none. */
@@ -94,6 +95,10 @@ record Syntax(
                 .with(ESCAPED_BY, text(escape))
                 .with(NULL_STRING, nullString)
                 .with(NULL_NON_STRING, nullNonString);
+    }
+
+    boolean doubtsQuotes() {
+        return doubts.contains(Doubt.DEFAULT_QUOTES) || doubts.contains(Doubt.FOREIGN_QUOTES);
     }
 
     String nullMarker(Kind kind) {
@@ -115,7 +120,7 @@ record Syntax(
                 || settings.option(ESCAPED_BY).isPresent();
     }
 
-    private static Syntax resolve(FileSettings settings, String usualEncloser, String usualEscape, Doubt doubt) {
+    private static Syntax resolve(FileSettings settings, String usualEncloser, String usualEscape, Set<Doubt> doubts) {
         Flavor flavor = Flavor.of(settings);
         int encloser = flavor == Flavor.HIVE ? NONE : ascii(encloser(settings).orElse(usualEncloser));
         int escape = ascii(settings.option(ESCAPED_BY).orElse(usualEscape));
@@ -132,11 +137,12 @@ record Syntax(
                         : Enclosing.WHERE_NEEDED,
                 escape == encloser ? NONE : escape,
                 nullString,
-                flavor == Flavor.POSTGRESQL && settings.option(NULL_STRING).isPresent()
+                // PostgreSQL has one marker for all types.
+                flavor == Flavor.POSTGRESQL && !nullString.isEmpty()
                         ? nullString
                         : settings.option(NULL_NON_STRING)
                                 .orElse(flavor == Flavor.HIVE ? nullString : flavor.nullMarker()),
-                doubt);
+                doubts);
         syntax.check();
         return syntax;
     }
@@ -160,6 +166,13 @@ record Syntax(
             if (marker.contains(new String(delimiter, UTF_8))
                     || marker.chars().anyMatch(c -> c < 0x80 && breaksLine((byte) c))) {
                 throw new UsageException("The NULL marker " + BadValueException.quote(marker) + " holds a delimiter.");
+            }
+            // These two write the marker as it is, where it must not run into what follows.
+            if (flavor == Flavor.HIVE
+                    ? escape != NONE && marker.endsWith(text(escape))
+                    : flavor == Flavor.POSTGRESQL && encloser != NONE && marker.contains(text(encloser))) {
+                throw new UsageException(
+                        "The NULL marker " + BadValueException.quote(marker) + " would hide the delimiter after it.");
             }
         }
     }

@@ -7,7 +7,6 @@ import io.ladle.format.Conventions;
 import io.ladle.format.DataFile;
 import io.ladle.format.FileSettings;
 import io.ladle.format.text.RecordScanner.Padding;
-import io.ladle.format.text.Syntax.Doubt;
 import io.ladle.row.FailureException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +35,6 @@ final class TextFile {
     private final FileSettings settings;
     private final Syntax syntax;
     private final int contentStart;
-    private final boolean doubtsQuotes;
 
     TextFile(DataFile file, FileSettings asked) throws IOException {
         this.file = file;
@@ -60,7 +58,6 @@ final class TextFile {
         contentStart = Bytes.startsWith(head, 0, head.length, Bytes.BYTE_ORDER_MARK) ? Bytes.BYTE_ORDER_MARK.length : 0;
         settings = withWhatTheFileSays(asked, name, head);
         syntax = Syntax.forReading(settings);
-        doubtsQuotes = syntax.doubt() != Doubt.NONE && Syntax.encloser(settings).isEmpty();
     }
 
     private FileSettings withWhatTheFileSays(FileSettings asked, String name, byte[] head) {
@@ -128,10 +125,6 @@ final class TextFile {
     /** Whether positions are places in the file itself. */
     boolean isSeekable() {
         return compression == Compression.NONE && charset.equals(UTF_8);
-    }
-
-    boolean doubtsQuotes() {
-        return doubtsQuotes;
     }
 
     boolean trims() {

@@ -1,7 +1,14 @@
 package io.ladle.format.text;
 
+import io.ladle.format.Conventions;
+import io.ladle.format.FileSettings;
+import io.ladle.format.Formats;
+import io.ladle.row.Kind;
+import io.ladle.row.ValueRules;
+import java.util.Map;
+
 /**
- * The keys of {@link io.ladle.format.FileSettings#options} that text files use. Manifests store them. A value is the
+ * The keys of {@link FileSettings#options} that text files use. Manifests store them. A value is the
  * character or the text itself, with no escapes; a switch is {@code true} or {@code false}.
  */
 public final class TextOptions {
@@ -65,4 +72,17 @@ public final class TextOptions {
     public static final String THOUSANDS_SEPARATOR = "thousands-separator";
 
     private TextOptions() {}
+
+    /**
+     * Returns the options if they make sense together.
+     *
+     * @throws io.ladle.row.UsageException if they do not, so that a run can stop before any work
+     */
+    public static Map<String, String> checked(Map<String, String> options) {
+        FileSettings settings = new FileSettings(Formats.TEXT, options, ValueRules.STRICT, Conventions.LADLE);
+        Syntax.forWriting(settings);
+        Notation.of(Kind.DATE, settings);
+        Notation.of(Kind.DECIMAL, settings);
+        return options;
+    }
 }
