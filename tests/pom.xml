@@ -46,6 +46,35 @@
 
   <build>
     <plugins>
+      <!-- Sqoop is a peer that runs in a JVM of its own, so its libraries stay off the tests' class path. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>sqoop</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/sqoop</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.sqoop</groupId><artifactId>sqoop</artifactId><version>1.4.7</version><classifier>hadoop260</classifier></artifactItem>
+                <artifactItem><groupId>commons-lang</groupId><artifactId>commons-lang</artifactId><version>2.6</version></artifactItem>
+                <artifactItem><groupId>org.apache.avro</groupId><artifactId>avro</artifactId><version>1.8.1</version></artifactItem>
+                <artifactItem><groupId>org.apache.avro</groupId><artifactId>avro-mapred</artifactId><version>1.8.1</version><classifier>hadoop2</classifier></artifactItem>
+                <artifactItem><groupId>org.kitesdk</groupId><artifactId>kite-data-core</artifactId><version>1.1.0</version></artifactItem>
+                <artifactItem><groupId>org.kitesdk</groupId><artifactId>kite-data-mapreduce</artifactId><version>1.1.0</version></artifactItem>
+                <artifactItem><groupId>org.kitesdk</groupId><artifactId>kite-hadoop-compatibility</artifactId><version>1.1.0</version></artifactItem>
+                <artifactItem><groupId>com.twitter</groupId><artifactId>parquet-avro</artifactId><version>1.6.0</version></artifactItem>
+                <artifactItem><groupId>com.twitter</groupId><artifactId>parquet-hadoop-bundle</artifactId><version>1.6.0</version></artifactItem>
+                <artifactItem><groupId>org.xerial.snappy</groupId><artifactId>snappy-java</artifactId><version>1.1.10.5</version></artifactItem>
+                <artifactItem><groupId>org.json</groupId><artifactId>json</artifactId><version>20090211</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

@@ -1,0 +1,62 @@
+package io.ladle.tests.peer;
+
+import io.ladle.sandbox.Checkout;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Real Sqoop 1.4.7 as a child JVM, in Hadoop's local mode. Maven puts its jars in {@code tests/target/sqoop}. */
+public final class SqoopPeer {
+    private static final List<String> GENERATE_CODE = List.of("import", "import-all-tables", "export", "codegen");
+
+    private final Path scratch;
+    private final List<String> jvmOptions;
+
+    /** @param scratch a directory for the classes that Sqoop generates and for Hadoop's temporary files */
+    public SqoopPeer(Path scratch, String... jvmOptions) {
+        this.scratch = scratch.toAbsolutePath();
+        this.jvmOptions = List.of(jvmOptions);
+    }
+
+    /**
+     * A process that is ready to start. Its directory is the scratch directory, so paths in the flags must be absolute.
+     * Direct mode runs {@code psql} or {@code mysqldump} from the PATH of its environment.
+     */
+    public ProcessBuilder process(String tool, List<String> flags) throws IOException {
+        Path work = Files.createTempDirectory(Files.createDirectories(scratch), "sqoop");
+        List<String> words = new ArrayList<>();
+        words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        words.addAll(List.of("-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=" + work));
+        words.addAll(jvmOptions);
+        words.addAll(List.of("-cp", classPath(work), "org.apache.sqoop.Sqoop", tool));
+        // Without the first two, Sqoop silently runs one mapper however many are asked for.
+        words.add("-Dmapreduce.jobtracker.address=local");
+        words.add("-Dmapreduce.local.map.tasks.maximum=" + Runtime.getRuntime().availableProcessors());
+        words.add("-Dhadoop.tmp.dir=" + work);
+        words.add("-Dmapreduce.jobtracker.staging.root.dir=" + work.resolve("staging"));
+        int connectorArguments = flags.contains("--") ? flags.indexOf("--") : flags.size();
+        words.addAll(flags.subList(0, connectorArguments));
+        if (GENERATE_CODE.contains(tool)) {
+            words.addAll(List.of("--bindir", work.toString(), "--outdir", work.toString()));
+        }
+        words.addAll(flags.subList(connectorArguments, flags.size()));
+        ProcessBuilder process = new ProcessBuilder(words).directory(scratch.toFile());
+        process.environment().put("HADOOP_MAPRED_HOME", work.toString());
+        return process;
+    }
+
+    /** Sqoop's own libraries come first. Hadoop and the drivers are the very ones that Ladle runs with. */
+    private static String classPath(Path work) throws IOException {
+        Path root = Checkout.find().root();
+        List<Path> entries = new ArrayList<>(Checkout.jars(root.resolve("tests/target/sqoop")));
+        entries.addAll(Checkout.jars(root.resolve("sharelib/target/hadoop")));
+        entries.addAll(Checkout.jars(root.resolve("sharelib/target/sharelib")));
+        entries.removeIf(jar -> jar.endsWith("ladle.jar"));
+        entries.add(work);
+        return entries.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+    }
+}
