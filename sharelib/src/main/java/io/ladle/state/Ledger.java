@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -93,6 +94,13 @@ public final class Ledger {
                         + " is missing. It says what this run imported.")));
     }
 
+    /** Throws if another run has written to the state since this one read it. */
+    public void requireCurrent() throws IOException {
+        if (log != null && log.numbers().stream().anyMatch(number -> number > newest.number())) {
+            throw overtaken();
+        }
+    }
+
     public void claim(Position position, Delivery delivery) throws IOException {
         append(Event.CLAIMED, position, delivery, newest.recentRuns());
     }
@@ -109,7 +117,7 @@ public final class Ledger {
     /** Ends the delivery that is under way, if any: fences its run, learns whether it committed, and records that. */
     public void settle() throws IOException {
         Delivery delivery = newest.delivery();
-        if (delivery == null) {
+        if (delivery == null || (!newest.event().isUnderWay() && !isNearby(delivery.workspace()))) {
             return;
         }
         Workspace workspace = new Workspace(Volume.of(delivery.output(), conf), delivery.workspace());
@@ -122,6 +130,13 @@ public final class Ledger {
     @Override
     public String toString() {
         return log == null ? "of this run" : log.directory().toString();
+    }
+
+    /** A state that was copied to a new cluster must not reach for the old one just to tidy up. */
+    private boolean isNearby(Path path) {
+        return log == null
+                || Objects.equals(
+                        log.directory().toUri().getAuthority(), path.toUri().getAuthority());
     }
 
     private void conclude(Delivery delivery, Workspace workspace) throws IOException {

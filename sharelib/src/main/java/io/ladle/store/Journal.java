@@ -121,7 +121,7 @@ public final class Journal {
             apply(Json.parse(content.get(), "The journal " + list, VERSION, Journal::fromJson));
         }
         // A half-deleted bundle would look undecided, and its owner could commit into it.
-        Path trash = Workspace.unusedPath(target, target);
+        Path trash = Workspace.unusedPath(target, target).suffix(Workspace.TRASH);
         if (volume.move(bundle, trash)) {
             volume.delete(trash);
         }

@@ -36,19 +36,23 @@ public final class Volume {
     private static final int BUFFER_BYTES = 128 * 1024;
 
     private final FileSystem fileSystem;
+    private final boolean atomic;
 
-    private Volume(FileSystem fileSystem) {
+    private Volume(FileSystem fileSystem, Configuration conf) {
         this.fileSystem = fileSystem;
+        String scheme = fileSystem.getUri().getScheme();
+        this.atomic = ATOMIC_SCHEMES.contains(scheme)
+                || conf.getTrimmedStringCollection(MORE_ATOMIC_SCHEMES).contains(scheme);
     }
 
     public static Volume of(Path path, Configuration conf) throws IOException {
         String scheme = path.toUri().getScheme();
         if (!"file".equals(scheme == null ? FileSystem.getDefaultUri(conf).getScheme() : scheme)) {
-            return new Volume(path.getFileSystem(conf));
+            return new Volume(path.getFileSystem(conf), conf);
         }
         LocalDisk disk = new LocalDisk();
         disk.initialize(URI.create("file:///"), conf);
-        return new Volume(disk);
+        return new Volume(disk, conf);
     }
 
     /** The full form of a path that the user typed. */
@@ -77,12 +81,7 @@ public final class Volume {
 
     /** False for object stores, where a rename is a copy that can stop half way. */
     public boolean renamesAtomically() {
-        String scheme = fileSystem.getUri().getScheme();
-        return ATOMIC_SCHEMES.contains(scheme)
-                || fileSystem
-                        .getConf()
-                        .getTrimmedStringCollection(MORE_ATOMIC_SCHEMES)
-                        .contains(scheme);
+        return atomic;
     }
 
     public boolean exists(Path path) throws IOException {

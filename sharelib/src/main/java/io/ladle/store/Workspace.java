@@ -12,9 +12,10 @@ import org.apache.hadoop.fs.Path;
  * whether it had.
  */
 public record Workspace(Volume volume, Path root) {
+    static final String TRASH = "_trash";
+
     private static final String PREFIX = "_ladle_work_";
     private static final String FENCED = "_fenced";
-    private static final String TRASH = "_trash";
 
     /** Creates a workspace for a target, in the given directory. */
     public static Workspace create(Volume volume, Path parent, Path target) throws IOException {
@@ -42,7 +43,8 @@ public record Workspace(Volume volume, Path root) {
         long cutoff = Instant.now().minus(idle).toEpochMilli();
         String prefix = prefixFor(target);
         for (FileStatus entry : volume.list(parent)) {
-            if (entry.getPath().getName().startsWith(prefix) && entry.getModificationTime() <= cutoff) {
+            String name = entry.getPath().getName();
+            if (name.startsWith(prefix) && (name.endsWith(TRASH) || entry.getModificationTime() <= cutoff)) {
                 discard(volume, entry.getPath());
             }
         }

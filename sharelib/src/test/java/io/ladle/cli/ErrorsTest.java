@@ -48,7 +48,7 @@ class ErrorsTest {
     @Test
     void aMisspeltToolOrFlagGetsASuggestion() {
         assertThat(oneLine(Cli.ladle("imprt"), 2)).contains("Did you mean import?");
-        assertThat(oneLine(importing(database.flags(), "--tabel", "employee"), 2))
+        assertThat(oneLine(importing("--tabel", "employee", database.flags()), 2))
                 .contains("--tabel", "--table");
     }
 

@@ -70,7 +70,10 @@ public class JdbcErrors {
         String fault =
                 networkFault(error).map(cause -> " (" + describe(cause) + ")").orElse("");
         String advice = advice(error);
-        String message = opening + text + settings.scrub(fault) + (advice.isEmpty() ? "" : "\n" + advice);
+        String message = opening
+                + text
+                + settings.scrub(fault)
+                + (advice.isEmpty() ? "" : (text.endsWith(".") ? " " : ". ") + advice);
 
         // The driver's own exception may quote the URL, and a stack trace would print it.
         SQLException scrubbed = new SQLException(text, error.getSQLState(), error.getErrorCode());

@@ -37,6 +37,8 @@ public final class Importer {
         this.run = run;
         this.database = database;
         extract = request.rows().resolve(database);
+        // Other imports would take an open transaction for a writer's, and wait for it.
+        database.connection().rollback();
         layout = request.destination().plan(extract, run);
         volume = Volume.of(layout.target(), run.conf());
         ledger = openLedger(request.increment(), extract, layout.target(), run);
@@ -100,6 +102,7 @@ public final class Importer {
         if (isChunked()) {
             Path chunk = new Path(layout.target(), "chunk=" + choice.portion().chunk());
             if (!choice.isRepeat() && volume.exists(chunk)) {
+                ledger.requireCurrent();
                 throw new FailureException(
                         chunk + " exists, but the state " + ledger + " does not know it. If the state"
                                 + " was lost, set it again with \"ladle state set\". Otherwise move that directory away.");

@@ -170,7 +170,6 @@ class CrashTest extends ImportFixture {
             tree.filter(path -> path.toString().matches(".*/_ladle_(work|pending).*"))
                     .filter(path ->
                             Files.isRegularFile(path) && !path.toString().endsWith(".json"))
-                    .filter(path -> !path.toString().contains("_trash"))
                     .forEach(left::add);
         }
         return left;
