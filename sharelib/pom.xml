@@ -15,6 +15,8 @@
 
   <properties>
     <driver.groups>org.postgresql,com.h2database,org.mariadb.jdbc,com.mysql,com.oracle.database,com.microsoft.sqlserver</driver.groups>
+    <parquet.version>1.17.1</parquet.version>
+    <orc.version>1.9.8</orc.version>
   </properties>
 
   <dependencies>
@@ -52,6 +54,86 @@
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>
       <version>2.0.3</version>
+    </dependency>
+
+    <!-- The file formats. Each megabyte is copied for every Oozie action, so no library brings its own dependencies. -->
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-format-structures</artifactId>
+      <version>${parquet.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-column</artifactId>
+      <version>${parquet.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-encoding</artifactId>
+      <version>${parquet.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-common</artifactId>
+      <version>${parquet.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.orc</groupId>
+      <artifactId>orc-core</artifactId>
+      <version>${orc.version}</version>
+      <classifier>nohive</classifier>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.orc</groupId>
+      <artifactId>orc-shims</artifactId>
+      <version>${orc.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
 
     <!-- Drivers stay jars of their own, so that a site can replace one. -->
@@ -109,6 +191,12 @@
       <scope>test</scope>
     </dependency>
 
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>1.4.4.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
@@ -262,6 +350,26 @@
                   <pattern>io.airlift</pattern>
                   <shadedPattern>io.ladle.shaded.airlift</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.apache.parquet</pattern>
+                  <shadedPattern>io.ladle.shaded.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet.org.apache.thrift</pattern>
+                  <shadedPattern>io.ladle.shaded.thrift</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.avro</pattern>
+                  <shadedPattern>io.ladle.shaded.avro</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.orc</pattern>
+                  <shadedPattern>io.ladle.shaded.orc</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.threeten.extra</pattern>
+                  <shadedPattern>io.ladle.shaded.threeten</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -271,6 +379,15 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+                <!-- Of this library, Ladle uses only the decoders of values. -->
+                <filter>
+                  <artifact>org.apache.parquet:parquet-column</artifact>
+                  <excludes>
+                    <exclude>shaded/**</exclude>
+                    <exclude>org/apache/parquet/filter2/**</exclude>
+                    <exclude>org/apache/parquet/internal/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -23,6 +23,11 @@ public record Column(String name, ColumnType type, boolean nullable, String data
         return type.kind();
     }
 
+    /** Whether this is a date or a time in Sqoop's representation, a count of milliseconds. */
+    public boolean isEpochMillis() {
+        return kind() == Kind.BIGINT && EpochMillis.TEMPORAL_JDBC_TYPES.contains(jdbcType);
+    }
+
     public Column withName(String newName) {
         return new Column(newName, type, nullable, databaseType, jdbcType, comment);
     }

@@ -1,7 +1,12 @@
 package io.ladle.row;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.ladle.row.text.ValueParser;
 import io.ladle.row.text.ValuePrinter;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -25,6 +30,7 @@ final class ColumnConversion {
     private final ValueParser parser;
     private final @Nullable EpochMillis epochMillis;
     private final boolean changesZoning;
+    private final boolean unmarkedText;
     private byte[] text = new byte[ValuePrinter.ROOM];
 
     ColumnConversion(Column from, Column to, int target, Conversion.Mapping mapping) {
@@ -36,6 +42,7 @@ final class ColumnConversion {
         sourceKind = from.kind();
         targetKind = to.kind();
         changesZoning = sourceKind.isTimestamp() && targetKind.isTimestamp() && sourceKind != targetKind;
+        unmarkedText = sourceKind == Kind.BINARY && targetKind != Kind.BINARY && from.jdbcType() == Types.VARCHAR;
         boolean sameClock = changesZoning && rules.zone().normalized().equals(ZoneOffset.UTC);
         check = CellCheck.between(
                 sameClock ? ColumnType.temporal(targetKind, from.type().scale()) : from.type(), to.type());
@@ -85,14 +92,17 @@ final class ColumnConversion {
             epochMillis.convert(from, row, source, to, target);
             return;
         }
-        if (sourceKind == Kind.TEXT || (sourceKind == Kind.BINARY && targetKind == Kind.BINARY)) {
-            int start = from.offsetAt(row, source);
-            int end = start + from.lengthAt(row, source);
-            if (sourceKind == Kind.TEXT) {
-                parser.parse(from.heap(), start, end, to, target);
-            } else {
-                parser.setBinary(from.heap(), start, end, to, target);
-            }
+        int start = from.offsetAt(row, source);
+        int end = start + from.lengthAt(row, source);
+        if (unmarkedText) {
+            requireUtf8(from, row);
+        }
+        if (sourceKind == Kind.TEXT || unmarkedText) {
+            parser.parse(from.heap(), start, end, to, target);
+            return;
+        }
+        if (sourceKind == Kind.BINARY && targetKind == Kind.BINARY) {
+            parser.setBinary(from.heap(), start, end, to, target);
             return;
         }
         if (changesZoning && targetKind == Kind.TIMESTAMP && isShownTwice(from.longAt(row, source))) {
@@ -109,6 +119,16 @@ final class ColumnConversion {
             text = new byte[room];
         }
         parser.parse(text, 0, printer.print(from, row, source, text, 0), to, target);
+    }
+
+    private void requireUtf8(RowBatch from, int row) {
+        try {
+            UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(from.heap(), from.offsetAt(row, source), from.lengthAt(row, source)));
+        } catch (CharacterCodingException e) {
+            throw new BadValueException(
+                    row, target, Values.text(from, row, source), "is not UTF-8 text. Load it into a binary column.");
+        }
     }
 
     private boolean isShownTwice(long seconds) {

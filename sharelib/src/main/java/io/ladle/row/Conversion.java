@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Text becomes any other kind, and the reverse, by its canonical spelling. A date or a time becomes a bigint as
  * Sqoop's epoch milliseconds; a bigint is read that way only if its {@link Column#jdbcType} is a date or a time.
+ * Likewise, binary whose JDBC type is {@code VARCHAR} is a text that its file did not mark as one.
  */
 public final class Conversion {
     /** Stands for the source of a target column that has none, and so is NULL. */

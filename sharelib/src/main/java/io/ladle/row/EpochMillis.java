@@ -6,7 +6,7 @@ import java.util.Set;
 /** Dates and times to and from the longs that Sqoop's Avro and Parquet files hold: {@code java.util.Date.getTime}. */
 final class EpochMillis {
     /** JDBC's codes, then Oracle's two for zoned timestamps and SQL Server's. */
-    private static final Set<Integer> TEMPORAL_JDBC_TYPES =
+    static final Set<Integer> TEMPORAL_JDBC_TYPES =
             Set.of(Types.DATE, Types.TIME, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE, -101, -102, -155);
 
     private static final long SECONDS_A_DAY = 86_400;
@@ -29,7 +29,7 @@ final class EpochMillis {
 
     static boolean applies(Column from, Column to) {
         return from.kind() == Kind.BIGINT
-                ? isTemporal(to.kind()) && TEMPORAL_JDBC_TYPES.contains(from.jdbcType())
+                ? isTemporal(to.kind()) && from.isEpochMillis()
                 : isTemporal(from.kind()) && to.kind() == Kind.BIGINT;
     }
 

@@ -1,0 +1,124 @@
+package io.ladle.format.avro;
+
+import io.ladle.format.FileSettings;
+import io.ladle.format.typed.StoredTypes;
+import io.ladle.format.typed.TimestampUnit;
+import io.ladle.format.typed.TypedOptions;
+import io.ladle.row.Column;
+import io.ladle.row.Kind;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import javax.lang.model.SourceVersion;
+import org.apache.avro.JsonProperties;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.NameValidator;
+import org.apache.avro.Schema;
+import org.apache.commons.lang3.math.NumberUtils;
+
+/**
+ * The Avro schemas that Ladle writes. Like Sqoop's, each field carries the column's own name and JDBC type. Sqoop's
+ * Parquet files hold such a schema too.
+ */
+public final class AvroSchemas {
+    static final String LOGICAL_TYPE = "logicalType";
+
+    private static final String COLUMN_NAME = "columnName";
+    private static final String SQL_TYPE = "sqlType";
+
+    private AvroSchemas() {}
+
+    public static String json(io.ladle.row.Schema stored, FileSettings settings) {
+        return record(stored, settings).toString();
+    }
+
+    /** Names that Avro allows, and that differ in more than their letter case. */
+    public static List<String> fieldNames(io.ladle.row.Schema stored, FileSettings settings) {
+        List<String> names = new ArrayList<>();
+        Set<String> taken = new HashSet<>();
+        for (String name : stored.names()) {
+            String legal = name.replaceAll("\\W", "_");
+            // Sqoop's fields are named after the members of a Java class.
+            boolean marked =
+                    StoredTypes.followSqoop(settings) && (SourceVersion.isKeyword(name) || name.startsWith("_"));
+            String base = marked || legal.isEmpty() || Character.isDigit(legal.charAt(0)) ? "_" + legal : legal;
+            String unique = base;
+            for (int copy = 2;
+                    (!unique.equals(name) && stored.names().contains(unique))
+                            || !taken.add(unique.toLowerCase(Locale.ROOT));
+                    copy++) {
+                unique = base + "_" + copy;
+            }
+            names.add(unique);
+        }
+        return names;
+    }
+
+    /** Gives a column that is named after a field of this schema what the field remembers of it. */
+    public static UnaryOperator<Column> originals(String json) {
+        Schema record = new Schema.Parser(NameValidator.NO_VALIDATION)
+                .setValidateDefaults(false)
+                .parse(json);
+        return column -> {
+            Schema.Field field = record.getField(column.name());
+            return field == null ? column : original(column, field);
+        };
+    }
+
+    static Column original(Column column, Schema.Field field) {
+        Column named = column.withName(Objects.requireNonNullElse(field.getProp(COLUMN_NAME), field.name()));
+        int jdbcType = NumberUtils.toInt(field.getProp(SQL_TYPE), column.jdbcType());
+        return column.kind() == Kind.BIGINT ? StoredTypes.epochMillis(named, jdbcType) : named;
+    }
+
+    static Schema record(io.ladle.row.Schema stored, FileSettings settings) {
+        List<String> names = fieldNames(stored, settings);
+        List<Schema.Field> fields = new ArrayList<>();
+        for (Column column : stored.columns()) {
+            Schema.Field field = new Schema.Field(
+                    names.get(fields.size()),
+                    Schema.createUnion(Schema.create(Schema.Type.NULL), type(column, settings)),
+                    column.comment().isEmpty() ? null : column.comment(),
+                    JsonProperties.NULL_VALUE);
+            field.addProp(COLUMN_NAME, column.name());
+            field.addProp(SQL_TYPE, Integer.toString(column.jdbcType()));
+            fields.add(field);
+        }
+        String name =
+                settings.option(TypedOptions.RECORD_NAME).orElse("QueryResult").replaceAll("\\W", "_");
+        return Schema.createRecord(name.matches("[A-Za-z_].*") ? name : "_" + name, null, null, false, fields);
+    }
+
+    private static Schema type(Column column, FileSettings settings) {
+        return switch (column.kind()) {
+            case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
+            case SMALLINT, INTEGER -> Schema.create(Schema.Type.INT);
+            case BIGINT -> Schema.create(Schema.Type.LONG);
+            case FLOAT -> Schema.create(Schema.Type.FLOAT);
+            case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
+            case DECIMAL, WIDE_DECIMAL ->
+                LogicalTypes.decimal(column.type().precision(), column.type().scale())
+                        .addToSchema(Schema.create(Schema.Type.BYTES));
+            case TEXT -> Schema.create(Schema.Type.STRING);
+            case BINARY -> Schema.create(Schema.Type.BYTES);
+            case DATE -> logical(Schema.Type.INT, "date");
+            case TIME -> logical(Schema.Type.LONG, "time-micros");
+            case TIMESTAMP, ZONED_TIMESTAMP -> {
+                // Hive knows no local timestamps. It takes the wall clock of the zone that the file names.
+                boolean local = column.kind() == Kind.TIMESTAMP && !TypedOptions.forHive(settings);
+                String unit = TimestampUnit.of(column).orElseThrow().name().toLowerCase(Locale.ROOT);
+                yield logical(Schema.Type.LONG, (local ? "local-timestamp-" : "timestamp-") + unit);
+            }
+        };
+    }
+
+    private static Schema logical(Schema.Type type, String name) {
+        Schema schema = Schema.create(type);
+        schema.addProp(LOGICAL_TYPE, name);
+        return schema;
+    }
+}

@@ -1,0 +1,54 @@
+package io.ladle.format.parquet;
+
+import io.ladle.format.typed.ByteSink;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Util;
+
+/** Compresses pages and puts their headers in front. The columns of a file share one, and so its buffers. */
+final class PageSealer {
+    /** @param expandedSize of the header and the page before compression */
+    record Page(byte[] bytes, int expandedSize) {}
+
+    private final CompressionCodec codec;
+    private final PageCodec compressor = new PageCodec();
+    private final ByteSink body = new ByteSink();
+    private final ByteSink compressed = new ByteSink();
+    private final ByteSink head = new ByteSink();
+
+    PageSealer(CompressionCodec codec) {
+        this.codec = codec;
+    }
+
+    CompressionCodec codec() {
+        return codec;
+    }
+
+    /** An empty buffer in which to put a page together. */
+    ByteSink newBody() {
+        body.clear();
+        return body;
+    }
+
+    Page seal(PageHeader header, ByteSink page) throws IOException {
+        compressed.clear();
+        compressor.compress(codec, page, compressed);
+        header.setUncompressed_page_size(page.size())
+                .setCompressed_page_size(compressed.size())
+                .setCrc(checksum(compressed.array(), compressed.size()));
+        head.clear();
+        Util.writePageHeader(header, head);
+        byte[] bytes = Arrays.copyOf(head.array(), head.size() + compressed.size());
+        System.arraycopy(compressed.array(), 0, bytes, head.size(), compressed.size());
+        return new Page(bytes, head.size() + page.size());
+    }
+
+    static int checksum(byte[] bytes, int length) {
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes, 0, length);
+        return (int) checksum.getValue();
+    }
+}

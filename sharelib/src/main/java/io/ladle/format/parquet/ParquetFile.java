@@ -1,0 +1,208 @@
+package io.ladle.format.parquet;
+
+import io.ladle.format.DataFile;
+import io.ladle.format.FileRange;
+import io.ladle.format.avro.AvroSchemas;
+import io.ladle.format.typed.ByteSink;
+import io.ladle.format.typed.FileColumn;
+import io.ladle.format.typed.FileNotes;
+import io.ladle.format.typed.TypedFile;
+import io.ladle.format.typed.UnreadableException;
+import io.ladle.row.Column;
+import io.ladle.row.RowBatch;
+import io.ladle.row.RowReader;
+import io.ladle.row.text.Words;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Util;
+
+/** An open Parquet file. A row group belongs to the range in which it starts, and a row's position is its number. */
+final class ParquetFile implements TypedFile {
+    /** @param chunk its place among the chunks of a row group, which has one for each leaf of the schema */
+    private record Leaf(SchemaElement element, int chunk, ParquetColumn.Setter setter) {}
+
+    /** What the columns of one reader buffer together. Each read from HDFS is a round trip. */
+    private static final int BUFFER_BYTES = 8 << 20;
+
+    private final FSDataInputStream in;
+    private final List<RowGroup> groups;
+    private final List<FileColumn> columns = new ArrayList<>();
+    private final Map<Integer, Leaf> leaves = new HashMap<>();
+
+    private ParquetFile(FSDataInputStream in, FileMetaData footer) {
+        this.in = in;
+        groups = footer.getRow_groups().stream()
+                .filter(group -> group.getNum_rows() > 0)
+                .toList();
+        Map<String, String> entries = new HashMap<>();
+        for (KeyValue entry : Objects.requireNonNullElse(footer.getKey_value_metadata(), List.<KeyValue>of())) {
+            entries.put(entry.getKey(), Objects.toString(entry.getValue(), ""));
+        }
+        FileNotes notes = new FileNotes(entries);
+        String avroSchema = entries.getOrDefault(ParquetWriter.AVRO_SCHEMA, entries.get("avro.schema"));
+        UnaryOperator<Column> original =
+                avroSchema == null ? UnaryOperator.identity() : AvroSchemas.originals(avroSchema);
+        Iterator<SchemaElement> tree = footer.getSchema().iterator();
+        int chunk = 0;
+        for (int left = tree.next().getNum_children(); left > 0; left--) {
+            SchemaElement element = tree.next();
+            boolean nested =
+                    element.getNum_children() > 0 || element.getRepetition_type() == FieldRepetitionType.REPEATED;
+            Optional<ParquetColumn> known = nested
+                    ? Optional.empty()
+                    : ParquetColumn.of(element, notes, Objects.toString(footer.getCreated_by(), ""));
+            if (known.isPresent()) {
+                leaves.put(columns.size(), new Leaf(element, chunk, known.get().setter()));
+                columns.add(notes.complete(original.apply(known.get().column()), element.getName()));
+            } else {
+                columns.add(FileColumn.foreign(element.getName(), typeName(element)));
+            }
+            chunk += skipLeaves(element, tree);
+        }
+    }
+
+    static TypedFile open(DataFile file) throws IOException {
+        FSDataInputStream in = file.open();
+        try {
+            return new ParquetFile(in, footer(in, file.length()));
+        } catch (IOException | RuntimeException e) {
+            IOUtils.closeStream(in);
+            throw e;
+        }
+    }
+
+    @Override
+    public List<FileColumn> columns() {
+        return columns;
+    }
+
+    @Override
+    public LongStream cuts(long partBytes) {
+        return groups.stream().mapToLong(ParquetFile::start).sorted().skip(1);
+    }
+
+    @Override
+    public RowReader rows(FileRange range, List<Integer> selected) {
+        return new Rows(range, selected.stream().map(leaves::get).toList());
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+
+    private static FileMetaData footer(FSDataInputStream in, long fileLength) throws IOException {
+        byte[] tail = new byte[Long.BYTES];
+        in.readFully(Math.max(0, fileLength - tail.length), tail);
+        int length = (int) Words.get(tail, 0);
+        if (!Arrays.equals(Arrays.copyOfRange(tail, Integer.BYTES, tail.length), ParquetFormat.MAGIC)
+                || length < 0
+                || length > fileLength - tail.length) {
+            throw new UnreadableException("it has no footer. It is cut short, still being written, or encrypted.");
+        }
+        byte[] footer = new byte[length];
+        in.readFully(fileLength - tail.length - length, footer);
+        FileMetaData metadata;
+        try {
+            metadata = Util.readFileMetaData(new ByteArrayInputStream(footer));
+        } catch (IOException e) {
+            throw new UnreadableException("its footer is damaged.");
+        }
+        if (metadata.isSetEncryption_algorithm()) {
+            throw new UnreadableException("it is encrypted.");
+        }
+        return metadata;
+    }
+
+    private static String typeName(SchemaElement element) {
+        if (element.isSetConverted_type()) {
+            return element.getConverted_type().name();
+        }
+        if (element.isSetLogicalType()) {
+            return String.valueOf(element.getLogicalType().getSetField());
+        }
+        return element.getNum_children() > 0 ? "STRUCT" : "LIST";
+    }
+
+    /** Passes over what lies below an element, and counts the leaves. */
+    private static int skipLeaves(SchemaElement element, Iterator<SchemaElement> tree) {
+        int count = element.getNum_children() == 0 ? 1 : 0;
+        for (int left = element.getNum_children(); left > 0; left--) {
+            count += skipLeaves(tree.next(), tree);
+        }
+        return count;
+    }
+
+    private static long start(RowGroup group) {
+        return PageReader.start(group.getColumns().get(0).getMeta_data());
+    }
+
+    private final class Rows implements RowReader {
+        private final FileRange range;
+        private final List<Leaf> selected;
+        private final ColumnCursor[] cursors;
+        private final PageReader.Shared shared;
+        private final Iterator<RowGroup> remaining = groups.iterator();
+        private long position;
+        private long groupEnd;
+
+        Rows(FileRange range, List<Leaf> selected) {
+            this.range = range;
+            this.selected = selected;
+            cursors = new ColumnCursor[selected.size()];
+            shared = new PageReader.Shared(
+                    in, BUFFER_BYTES / Math.max(8, cursors.length), new PageCodec(), new ByteSink());
+        }
+
+        @Override
+        public boolean read(RowBatch batch) throws IOException {
+            batch.clear();
+            while (!batch.isFull() && (position < groupEnd || nextGroup())) {
+                for (int column = 0; column < cursors.length; column++) {
+                    cursors[column].next(batch, column);
+                }
+                batch.endRow(++position);
+            }
+            return batch.size() > 0;
+        }
+
+        private boolean nextGroup() {
+            while (remaining.hasNext()) {
+                RowGroup group = remaining.next();
+                groupEnd += group.getNum_rows();
+                if (start(group) >= range.start() && start(group) < range.end()) {
+                    Arrays.setAll(cursors, column -> cursor(selected.get(column), group));
+                    return true;
+                }
+                position = groupEnd;
+            }
+            return false;
+        }
+
+        private ColumnCursor cursor(Leaf leaf, RowGroup group) {
+            PageReader pages =
+                    new PageReader(shared, group.getColumns().get(leaf.chunk()).getMeta_data());
+            return new ColumnCursor(leaf.element(), leaf.setter(), pages);
+        }
+
+        @Override
+        public void close() {}
+    }
+}
