@@ -48,6 +48,7 @@
         <password-alias>${wf:conf('targetPasswordAlias')}</password-alias>
         <table>${targetTable}</table>
         <staging-table>${wf:conf('stagingTable')}</staging-table>
+        <staged>${wf:actionData('stage')['staged']}</staged>
         <migrate-sql><![CDATA[${wf:conf('migrateSql')}]]></migrate-sql>
       </migrate>
     </ladle>
@@ -63,7 +64,7 @@
         <password-file>${wf:conf('targetPasswordFile')}</password-file>
         <password-alias>${wf:conf('targetPasswordAlias')}</password-alias>
         <table>${targetTable}</table>
-        <staging-table>${wf:conf('stagingTable')}</staging-table>
+        <staged>${wf:actionData('stage')['staged']}</staged>
         <discard/>
       </migrate>
     </ladle>

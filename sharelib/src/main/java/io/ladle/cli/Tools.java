@@ -18,6 +18,8 @@ public final class Tools {
     public static final List<String> NAMES = List.of(
             "import",
             "import-all-tables",
+            "export",
+            "migrate",
             "state",
             "job",
             "metastore",
@@ -36,6 +38,8 @@ public final class Tools {
     public static Tool create(String name) {
         return switch (name) {
             case "import" -> new ImportTool();
+            case "export" -> new ExportTool();
+            case "migrate" -> new MigrateTool();
             case "state" -> new StateTool();
             case "help", "--help", "-h" -> new HelpTool();
             case "init" -> new InitTool();

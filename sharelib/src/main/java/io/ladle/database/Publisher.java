@@ -1,5 +1,7 @@
 package io.ladle.database;
 
+import io.ladle.row.UsageException;
+
 /** What an export needs of a database beside {@link Sink}. Each part works on the same connection. */
 public interface Publisher {
     Staging staging();
@@ -17,4 +19,8 @@ public interface Publisher {
 
     /** Locks that all exports into the target's schema share. */
     Locks locks(TableName target);
+
+    default BulkProgram bulkProgram() {
+        throw new UsageException("pg_bulkload loads only PostgreSQL. Leave --connection-manager out.");
+    }
 }

@@ -55,6 +55,7 @@ public final class SqoopFlags {
                     IMPORTS,
                     "With --direct, a new file starts once one has passed this size.",
                     "direct-split-size=")
+            .accept(Set.of("export"), "Rows always travel in bulk.", "batch")
             .accept(IMPORTS, "A table with no key is imported anyway.", "autoreset-to-one-mapper")
             .note(IMPORTS, "Rows are streamed, so a split can have any size. -m alone caps the files.", "split-limit=")
             .note(IMPORTS, "Large objects always stay in their rows; no _lob files are written.", "inline-lob-limit=")

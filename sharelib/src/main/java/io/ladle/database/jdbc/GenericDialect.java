@@ -1,6 +1,7 @@
 package io.ladle.database.jdbc;
 
 import io.ladle.database.Database;
+import io.ladle.database.Sink;
 import io.ladle.database.Source;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -40,6 +41,11 @@ public final class GenericDialect extends JdbcDialect {
             @Override
             public Source source() {
                 return new GenericSource(this.session, syntax, this.types, catalog());
+            }
+
+            @Override
+            public Sink sink() {
+                return this.types instanceof H2Types ? new H2Sink(this.session, syntax, this.types) : super.sink();
             }
         };
     }

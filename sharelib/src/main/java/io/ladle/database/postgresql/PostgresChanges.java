@@ -19,6 +19,19 @@ final class PostgresChanges extends JdbcChanges {
         this.server = server;
     }
 
+    /** The driver starts a session in the JVM's zone, in which the user's statement would then convert times. */
+    @Override
+    public long run(String text, StagedRows rows) throws SQLException {
+        session.execute(new LocalSettings(server, session.settings(), syntax).forLoading());
+        return super.run(text, rows);
+    }
+
+    @Override
+    protected long insertWhere(Table target, StagedRows rows, String where) throws SQLException {
+        session.execute(new LocalSettings(server, session.settings(), syntax).forLoading());
+        return super.insertWhere(target, rows, where);
+    }
+
     /** Without it, two replaces at once would each miss the other's rows, and leave both sets. */
     @Override
     public void excludeOtherExports(Table target) throws SQLException {

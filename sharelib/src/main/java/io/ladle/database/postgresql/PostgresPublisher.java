@@ -1,5 +1,6 @@
 package io.ladle.database.postgresql;
 
+import io.ladle.database.BulkProgram;
 import io.ladle.database.Catalog;
 import io.ladle.database.Changes;
 import io.ladle.database.Locks;
@@ -7,7 +8,6 @@ import io.ladle.database.RowByRow;
 import io.ladle.database.TableName;
 import io.ladle.database.jdbc.JdbcLedger;
 import io.ladle.database.jdbc.JdbcPublisher;
-import io.ladle.database.jdbc.JdbcStaging;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.JdbcTransactions;
 import io.ladle.database.jdbc.JdbcTypes;
@@ -23,7 +23,7 @@ final class PostgresPublisher extends JdbcPublisher {
     }
 
     @Override
-    public JdbcStaging staging() {
+    public PostgresStaging staging() {
         return new PostgresStaging(session, syntax, catalog, transactions(), server);
     }
 
@@ -55,5 +55,10 @@ final class PostgresPublisher extends JdbcPublisher {
     @Override
     public Locks locks(TableName target) {
         return new AdvisoryLocks(session, server);
+    }
+
+    @Override
+    public BulkProgram bulkProgram() {
+        return new PgBulkload(session, syntax, this, server);
     }
 }

@@ -50,7 +50,18 @@ final class PostgresStaging extends JdbcStaging {
 
     @Override
     protected String creation(TableName staging, Table target, Schema columns, Lifetime lifetime) throws SQLException {
-        return "CREATE %s %s%s AS %s WITH NO DATA%s"
+        return creation(staging, shape(target, columns), lifetime) + distribution(target, columns);
+    }
+
+    /** A staging table whose rows have the very shape of the target's. */
+    Table createLike(Table target, String name, Lifetime lifetime) throws SQLException {
+        TableName staging = name(target.name(), name);
+        session.execute(creation(staging, "SELECT * FROM " + syntax.quote(target.name()), lifetime));
+        return catalog.find(staging).orElseThrow();
+    }
+
+    private String creation(TableName staging, String shape, Lifetime lifetime) {
+        return "CREATE %s %s%s AS %s WITH NO DATA"
                 .formatted(
                         lifetime == Lifetime.RUN ? "UNLOGGED TABLE" : "TABLE",
                         syntax.quote(staging),
@@ -58,8 +69,7 @@ final class PostgresStaging extends JdbcStaging {
                                 .option("pgbulkload.staging.tablespace")
                                 .map(tablespace -> " TABLESPACE " + syntax.quote(tablespace))
                                 .orElse(""),
-                        shape(target, columns),
-                        distribution(target, columns));
+                        shape);
     }
 
     /** Rows that are staged on the segment where they will live are published without crossing the network. */

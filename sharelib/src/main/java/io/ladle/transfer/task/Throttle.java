@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Holds the tasks that share it to a rate. Time spent idle earns no burst. */
-final class Throttle {
+public final class Throttle {
     private static final long LONGEST_NAP = TimeUnit.MILLISECONDS.toNanos(100);
     private static final double NANOS_PER_SECOND = 1e9;
 
@@ -15,12 +15,12 @@ final class Throttle {
     private long paidUntil = System.nanoTime();
 
     /** One of so many throttles that divide the transfer's limits evenly. */
-    Throttle(Execution execution, int peers) {
+    public Throttle(Execution execution, int peers) {
         nanosPerRow = execution.rowsPerSecond() == 0 ? 0 : NANOS_PER_SECOND * peers / execution.rowsPerSecond();
         nanosPerByte = execution.bytesPerSecond() == 0 ? 0 : NANOS_PER_SECOND * peers / execution.bytesPerSecond();
     }
 
-    void pace(long rows, long bytes, Cancellation cancellation) {
+    public void pace(long rows, long bytes, Cancellation cancellation) {
         long cost = (long) Math.max(rows * nanosPerRow, bytes * nanosPerByte);
         if (cost == 0) {
             return;

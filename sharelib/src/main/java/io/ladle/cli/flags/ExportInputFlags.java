@@ -1,0 +1,50 @@
+package io.ladle.cli.flags;
+
+import io.ladle.cli.Call;
+import io.ladle.database.ConnectionSettings;
+import io.ladle.format.FileSettings;
+import io.ladle.row.UsageException;
+import io.ladle.transfer.exporting.input.InputSource;
+import io.ladle.transfer.exporting.input.PathInput;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Which files an export reads, and how. */
+public final class ExportInputFlags {
+    @Option(
+            names = "--export-dir",
+            paramLabel = "PATH",
+            description = "A file, a directory, a pattern, or a tree of key=value partitions.")
+    @Nullable
+    String directory;
+
+    @Option(names = "--direct", description = "Text is in the dialect of Sqoop's direct mode for this database.")
+    boolean direct;
+
+    @Mixin
+    TextFlags text;
+
+    @Mixin
+    ValueFlags values;
+
+    /** @param defaults text options that the flags override */
+    public FileSettings settings(Map<String, String> defaults, ConnectionSettings connection, Call call) {
+        Map<String, String> options = new HashMap<>(defaults);
+        options.putAll(text.inputOptions());
+        if (direct) {
+            options.putAll(DirectText.options(connection));
+        }
+        return values.settings("", options, call);
+    }
+
+    public InputSource source(FileSettings settings, Call call) throws IOException {
+        if (directory == null) {
+            throw new UsageException("--export-dir is missing: give the file or the directory to export.");
+        }
+        return new PathInput(call.path(directory), settings, values.zone());
+    }
+}

@@ -1,0 +1,270 @@
+package io.ladle.transfer.exporting;
+
+import io.ladle.database.Changes;
+import io.ladle.database.Database;
+import io.ladle.database.Ledger;
+import io.ladle.database.StagedRows;
+import io.ladle.database.Staging;
+import io.ladle.database.Table;
+import io.ladle.database.TableName;
+import io.ladle.database.Tally;
+import io.ladle.row.FailureException;
+import io.ladle.row.LadleException;
+import io.ladle.store.Digests;
+import io.ladle.transfer.Report;
+import io.ladle.transfer.exporting.input.InputFile;
+import io.ladle.transfer.exporting.input.Part;
+import io.ladle.transfer.exporting.load.Care;
+import io.ladle.transfer.exporting.load.Loaded;
+import io.ladle.transfer.exporting.load.Locator;
+import io.ladle.transfer.exporting.load.Reject;
+import io.ladle.transfer.exporting.load.Rejects;
+import io.ladle.transfer.exporting.publish.Change;
+import io.ladle.transfer.exporting.publish.Migration;
+import io.ladle.transfer.exporting.publish.Order;
+import io.ladle.transfer.exporting.publish.OutcomeUnknownException;
+import io.ladle.transfer.exporting.publish.Publication;
+import io.ladle.transfer.exporting.publish.Published;
+import io.ladle.transfer.exporting.publish.Totals;
+import io.ladle.transfer.exporting.stage.BulkloadTask;
+import io.ladle.transfer.exporting.stage.OwnTableTask;
+import io.ladle.transfer.exporting.stage.Ownership;
+import io.ladle.transfer.exporting.stage.Share;
+import io.ladle.transfer.exporting.stage.StageName;
+import io.ladle.transfer.exporting.stage.StageRecord;
+import io.ladle.transfer.exporting.stage.Staged;
+import io.ladle.transfer.exporting.stage.Stages;
+import io.ladle.transfer.exporting.stage.UserTableTask;
+import io.ladle.transfer.task.Job;
+import io.ladle.transfer.task.Runner;
+import io.ladle.transfer.task.Task;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Parallel tasks load staging tables, and then one transaction publishes what the winning attempts loaded. */
+final class StagedRoute {
+    private final Plan plan;
+    private final Order order;
+    private final Runner runner;
+    private final @Nullable Table userTable;
+    private final StageName name;
+    private final boolean stageOnly;
+
+    StagedRoute(Plan plan, Runner runner) {
+        this.plan = plan;
+        this.order = plan.order();
+        this.runner = runner;
+        userTable = plan.userTable();
+        stageOnly = plan.choice().ending() == StagingChoice.Ending.STAGE_ONLY;
+        if (userTable != null) {
+            name = StageName.ofUserTable(userTable.name());
+        } else {
+            name = stageOnly ? StageName.of(plan.run().identity(), plan.target().name()) : StageName.fresh();
+        }
+    }
+
+    /** @param guard holds the lock, and is used for nothing else */
+    Report run(Database guard) throws IOException, SQLException {
+        List<List<Part>> shares = plan.mapping()
+                .divide(runner.tasksFor(plan.input().bytes()), plan.run().conf());
+        Summary summary = new Summary(order, plan.input().bytes(), "staged by " + runner.describe(shares.size()));
+        String what = userTable == null ? "the staged rows " + name : "the staging table " + userTable.name();
+        Ownership ownership = new Ownership(guard, plan.target().name(), name, what);
+        try (ownership) {
+            order.connector().use(this::claim);
+            List<TableName> waiting = List.of();
+            boolean outcomeKnown = true;
+            try {
+                List<Staged> staged = runner.run(job(shares));
+                Loaded loaded = Loaded.sum(staged.stream().map(Staged::loaded).toList());
+                loaded.verify(plan.mapping().files());
+                List<TableName> tables =
+                        staged.stream().map(Staged::table).distinct().toList();
+                if (!stageOnly) {
+                    return summary.of(order.connector().use(database -> publish(database, tables, loaded)));
+                }
+                Totals totals = order.connector().use(database -> leaveWaiting(database, tables, loaded));
+                waiting = tables;
+                return summary.ofStaged(totals, name, userTable);
+            } catch (OutcomeUnknownException e) {
+                outcomeKnown = false;
+                throw e;
+            } finally {
+                if (outcomeKnown) {
+                    cleanUp(waiting);
+                }
+            }
+        }
+    }
+
+    /** Removes what an earlier attempt of this run left under the name, and what the user said may go. */
+    private Database claim(Database database) throws IOException, SQLException {
+        Stages stages = new Stages(database, plan.target().name());
+        if (userTable == null && stageOnly && !stages.keepsRecords()) {
+            throw new FailureException("--stage-only notes its tables in " + Ledger.TABLE
+                    + ", which this role cannot write. Grant it that, or use --staging-table.");
+        }
+        Optional<StageRecord> record = stages.read(name);
+        Changes changes = database.publisher().changes();
+        if (userTable != null && !changes.isEmpty(userTable)) {
+            boolean ours = record.filter(
+                            found -> found.runId().equals(plan.run().identity().id()))
+                    .isPresent();
+            if (!ours && record.filter(StageRecord::isWaiting).isPresent()) {
+                throw new FailureException(
+                        userTable.name() + " holds rows that another run staged, and that wait to be"
+                                + " published. Publish them with \"ladle migrate\", or drop them with \"ladle migrate --discard\".");
+            }
+            if (!ours && plan.choice().leftovers() == StagingChoice.Leftovers.REFUSE) {
+                throw new FailureException("The staging table " + userTable.name()
+                        + " is not empty. Pass --clear-staging-table to delete its rows first.");
+            }
+            changes.deleteAll(userTable);
+        }
+        if (userTable == null) {
+            stages.forget(name);
+        } else {
+            stages.write(name, record(List.of(userTable.name()), StageRecord.LOADING));
+        }
+        database.connection().commit();
+        stages.drop(name, List.of());
+        return database;
+    }
+
+    private Job<Staged> job(List<List<Part>> shares) {
+        String prefix = name.newTablePrefix();
+        String job = Digests.unique();
+        Staging.Lifetime lifetime = stageOnly ? Staging.Lifetime.DURABLE : Staging.Lifetime.RUN;
+        List<Task<Staged>> tasks = new ArrayList<>();
+        for (List<Part> parts : shares) {
+            Share share = new Share(
+                    tasks.size(),
+                    parts,
+                    plan.mapping().columns(),
+                    order.policy().rejectLimits());
+            if (userTable != null) {
+                tasks.add(new UserTableTask(share, plan.target().name(), userTable, job));
+            } else if (plan.choice().program() == StagingChoice.Program.PG_BULKLOAD) {
+                tasks.add(new BulkloadTask(share, plan.target(), prefix, lifetime));
+            } else {
+                tasks.add(new OwnTableTask(share, plan.target(), prefix, lifetime));
+            }
+        }
+        // One path for each file system is enough, and a Hive table's partitions may lie on several.
+        Map<String, Path> places = new HashMap<>();
+        for (InputFile file : plan.input().files()) {
+            places.put(
+                    file.path().toUri().getScheme() + "://"
+                            + file.path().toUri().getAuthority(),
+                    file.path());
+        }
+        return new Job<>(
+                "ladle export " + plan.target().name(),
+                tasks,
+                order.connector().settings(),
+                List.copyOf(places.values()));
+    }
+
+    private Published publish(Database database, List<TableName> tables, Loaded loaded)
+            throws IOException, SQLException {
+        Publication publication = new Publication(order, database);
+        Stages stages = new Stages(database, plan.target().name());
+        Optional<Published> earlier = publication.earlier();
+        if (earlier.isPresent()) {
+            return earlier.get();
+        }
+        StagedRows rows = StagedRows.all(stages.find(tables), plan.staged());
+        Locator locator =
+                plan.locator().or(Locator.inTables(database.publisher().staging(), rows));
+        return publication.publish(
+                care -> needsOrdinals(database, rows, care)
+                        ? new StreamRoute(plan.pastStaging(), database).apply(care)
+                        : new Migration(order, database, rows).apply(loaded.written(), care, rejects(loaded, locator)),
+                () -> {
+                    if (userTable != null) {
+                        Migrate.empty(database, userTable, loaded.written());
+                        stages.forget(name);
+                    }
+                });
+    }
+
+    /** A user's table cannot tell which line a row came from, nor which of two came last. The files can. */
+    private boolean needsOrdinals(Database database, StagedRows rows, Care care) throws SQLException {
+        Change change = order.change();
+        return rows.ordinal().isEmpty()
+                && !change.hasSql()
+                && (care == Care.IN_PIECES
+                        || (change.isKeyed()
+                                && database.publisher()
+                                        .repeatedKeys()
+                                        .exist(
+                                                rows,
+                                                change.match(plan.target(), rows.columns())
+                                                        .keys())));
+    }
+
+    /** Each task has kept the limits by itself. Here they must keep them together. */
+    private Rejects rejects(Loaded loaded, Locator locator) throws IOException {
+        Rejects rejects = new Rejects(order.policy().rejectLimits(), locator);
+        for (Reject reject : loaded.rejects()) {
+            rejects.add(reject.ordinal(), reject.refusal());
+        }
+        String explanation =
+                "pg_bulkload left out " + Report.count(loaded.dropped(), "row") + ". " + loaded.whyDropped();
+        rejects.addAnonymous(loaded.dropped(), explanation);
+        if (loaded.dropped() > 0) {
+            plan.run().note(explanation);
+        }
+        return rejects;
+    }
+
+    private Totals leaveWaiting(Database database, List<TableName> tables, Loaded loaded)
+            throws IOException, SQLException {
+        Rejects rejects = rejects(loaded, plan.locator());
+        Stages stages = new Stages(database, plan.target().name());
+        Migration.recount(database, StagedRows.all(stages.find(tables), plan.staged()), loaded.written());
+        String directory = order.setAside(rejects);
+        stages.write(name, record(tables, loaded.written()));
+        database.connection().commit();
+        return new Totals(loaded.read(), Tally.NONE, 0, rejects.count(), directory);
+    }
+
+    private StageRecord record(List<TableName> tables, long rows) {
+        return new StageRecord(
+                plan.run().identity().id(),
+                plan.target().name().toString(),
+                tables,
+                plan.staged().names(),
+                rows,
+                plan.input().bytes(),
+                order.fingerprint(),
+                order.change());
+    }
+
+    /** The input is still there, so staged rows that do not wait are worth nothing, published or not. */
+    private void cleanUp(List<TableName> waiting) {
+        try {
+            order.connector().uncancellable().use(database -> {
+                Stages stages = new Stages(database, plan.target().name());
+                if (waiting.isEmpty()) {
+                    if (userTable != null) {
+                        database.publisher().changes().deleteAll(userTable);
+                    }
+                    stages.forget(name);
+                    database.connection().commit();
+                }
+                stages.drop(name, waiting);
+                return database;
+            });
+        } catch (IOException | LadleException e) {
+            plan.run().note("Staged rows are left behind, for a later export to remove. " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package io.ladle.transfer.exporting;
+
+import io.ladle.database.Database;
+import io.ladle.database.Match;
+import io.ladle.database.StagedRows;
+import io.ladle.database.Staging;
+import io.ladle.database.Table;
+import io.ladle.database.Tally;
+import io.ladle.row.FailureException;
+import io.ladle.row.Schema;
+import io.ladle.transfer.Run;
+import io.ladle.transfer.exporting.input.Part;
+import io.ladle.transfer.exporting.load.Care;
+import io.ladle.transfer.exporting.load.Loaded;
+import io.ladle.transfer.exporting.load.Loader;
+import io.ladle.transfer.exporting.load.Rejects;
+import io.ladle.transfer.exporting.publish.Change;
+import io.ladle.transfer.exporting.publish.Migration;
+import io.ladle.transfer.exporting.publish.Order;
+import io.ladle.transfer.exporting.publish.Publication;
+import io.ladle.transfer.exporting.publish.Target;
+import io.ladle.transfer.exporting.publish.Totals;
+import io.ladle.transfer.exporting.stage.StageName;
+import io.ladle.transfer.task.Throttle;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One connection takes all rows in the publishing transaction, while other threads parse them. */
+record StreamRoute(Plan plan, Database database) {
+    private static final int MOST_PARSERS = 4;
+    private static final long BYTES_WORTH_A_PARSER = 16L << 20;
+
+    Publication.Applied apply(Care care) throws IOException, SQLException {
+        Order order = plan.order();
+        Rejects rejects = new Rejects(order.policy().rejectLimits(), plan.locator());
+        Schema columns = plan.mapping().columns();
+        Staging staging = database.publisher().staging();
+        if (needsScratch(order.change()) && staging.canCreateForTransaction()) {
+            Table scratch =
+                    staging.create(plan.target(), columns, StageName.fresh().text(), Staging.Lifetime.TRANSACTION);
+            Loaded loaded = load(Loader.Destination.staging(database, scratch, columns), parsers(), care, rejects);
+            return new Migration(order, database, StagedRows.all(List.of(scratch), columns))
+                    .apply(loaded.written(), care, rejects);
+        }
+        if (order.change().hasSql()) {
+            throw new FailureException("--migrate-sql needs a table to read from, and this role cannot create one here."
+                    + " Name one with --staging-table.");
+        }
+        Migration.prepareTarget(order, database);
+        List<Tally> tallies = new ArrayList<>();
+        Loaded loaded;
+        if (order.change().isKeyed()) {
+            loaded = load(rowByRow(tallies), 1, care, rejects);
+        } else {
+            loaded = order.target().kind() == Target.Kind.PROCEDURE
+                    ? load(
+                            new Loader.Destination(
+                                    columns,
+                                    () -> database.publisher().rowByRow().call(plan.target())),
+                            1,
+                            care,
+                            rejects)
+                    : load(Loader.Destination.table(database, plan.target(), columns), parsers(), care, rejects);
+            tallies.add(Tally.ofInserted(loaded.written()));
+        }
+        Tally tally = tallies.stream().reduce(Tally.NONE, Tally::plus);
+        return new Publication.Applied(new Totals(loaded.read(), tally, 0, rejects.count(), ""), rejects, columns);
+    }
+
+    /** Whether the change is best made from a table. */
+    static boolean needsScratch(Change change) {
+        return change.isKeyed() || change.hasSql();
+    }
+
+    private Loader.Destination rowByRow(List<Tally> tallies) {
+        Schema columns = plan.mapping().columns();
+        Match match = plan.order().change().match(plan.target(), columns);
+        Loader.Opener merging =
+                () -> database.publisher().rowByRow().merge(plan.target(), columns, match, tallies::add);
+        if (plan.order().change().onDuplicateKey() == Change.OnDuplicateKey.LAST) {
+            return new Loader.Destination(columns, merging);
+        }
+        SeenKeys seen = new SeenKeys(match.keys(), columns);
+        return new Loader.Destination(columns, () -> seen.guard(merging.open()));
+    }
+
+    /** The connection's own thread needs a core too. Rows that the database numbers keep the input's order. */
+    private int parsers() {
+        if (!plan.mapping().columns().names().containsAll(plan.target().identityColumns())) {
+            return 1;
+        }
+        int most = Math.min(MOST_PARSERS, Math.max(1, Runtime.getRuntime().availableProcessors() - 1));
+        return (int) Math.min(most, 1 + plan.input().bytes() / BYTES_WORTH_A_PARSER);
+    }
+
+    private Loaded load(Loader.Destination destination, int parsers, Care care, Rejects rejects)
+            throws IOException, SQLException {
+        Run run = plan.run();
+        List<Part> parts = plan.mapping().divide(parsers, run.conf()).stream()
+                .flatMap(List::stream)
+                .toList();
+        Throttle throttle = new Throttle(run.execution(), 1);
+        run.progress().set(0, 0);
+        Loader loader = new Loader(parts, parsers, run.conf(), (rows, bytes) -> {
+            run.progress().add(rows, bytes);
+            throttle.pace(rows, bytes, run.cancellation());
+            run.cancellation().check();
+        });
+        Loaded loaded = loader.load(database, destination, care, rejects);
+        loaded.verify(plan.mapping().files());
+        return loaded;
+    }
+}

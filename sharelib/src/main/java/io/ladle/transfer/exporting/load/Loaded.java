@@ -1,0 +1,58 @@
+package io.ladle.transfer.exporting.load;
+
+import io.ladle.row.FailureException;
+import io.ladle.transfer.Manifest;
+import io.ladle.transfer.Report;
+import io.ladle.transfer.exporting.input.InputFile;
+import io.ladle.transfer.exporting.input.MappedFile;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The counts of a load.
+ *
+ * @param written by the database's count
+ * @param records how many each file had, good and bad, by the file's index
+ * @param dropped rows that a loading program left out, without saying which
+ * @param whyDropped what it did say
+ */
+public record Loaded(long written, Map<Integer, Long> records, List<Reject> rejects, long dropped, String whyDropped)
+        implements Serializable {
+    public static Loaded sum(List<Loaded> loads) {
+        Map<Integer, Long> records = new HashMap<>();
+        loads.forEach(load -> load.records().forEach((file, count) -> records.merge(file, count, Long::sum)));
+        return new Loaded(
+                loads.stream().mapToLong(Loaded::written).sum(),
+                records,
+                loads.stream().flatMap(load -> load.rejects().stream()).toList(),
+                loads.stream().mapToLong(Loaded::dropped).sum(),
+                loads.stream()
+                        .map(Loaded::whyDropped)
+                        .filter(why -> !why.isEmpty())
+                        .findFirst()
+                        .orElse(""));
+    }
+
+    public long read() {
+        return records.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** Checks that every record was written or is accounted for, and that no file has lost any since its import. */
+    public void verify(List<MappedFile> files) {
+        if (read() != written + rejects.size() + dropped) {
+            throw new FailureException(Report.count(read(), "row") + " were read and " + (rejects.size() + dropped)
+                    + " set aside, but the database counted " + written + ". The target is unchanged.");
+        }
+        for (MappedFile file : files) {
+            long expected = file.file().rows();
+            long found = records.getOrDefault(file.index(), 0L);
+            if (expected != InputFile.UNCOUNTED && expected != found) {
+                throw new FailureException(file.file().path() + " holds " + Report.count(found, "row")
+                        + ", and its manifest says " + expected + ". The target is unchanged. If the file was edited on"
+                        + " purpose, take it out of " + Manifest.FILE_NAME + ", or correct its count there.");
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.ladle.transfer.exporting.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ladle.database.Refusal;
+import io.ladle.row.FailureException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+
+/** Collects the rows that are left out, from any thread, and ends the export at the first one too many. */
+public final class Rejects {
+    private static final int LONGEST_REASON = 500;
+    private static final int LONGEST_RECORD_SHOWN = 200;
+
+    private final RejectLimits limits;
+    private final Locator locator;
+    private final List<Reject> collected = new ArrayList<>();
+    private final Map<Refusal.Cause, Long> byCause = new HashMap<>();
+    private long anonymous;
+
+    public Rejects(RejectLimits limits, Locator locator) {
+        this.limits = limits;
+        this.locator = locator;
+    }
+
+    public synchronized void add(long ordinal, Refusal refusal) throws IOException {
+        if (exceeds(refusal.cause(), 1)) {
+            Locator.Found row = locator.locate(List.of(ordinal)).get(0);
+            throw tooMany(sentence(row, refusal) + "\nThe row: "
+                    + StringUtils.abbreviate(new String(row.content(), UTF_8), LONGEST_RECORD_SHOWN));
+        }
+        String reason = StringUtils.abbreviate(refusal.reason(), LONGEST_REASON);
+        collected.add(new Reject(ordinal, new Refusal(refusal.cause(), refusal.column(), reason)));
+    }
+
+    /** Counts rows of which nothing is known but their number. */
+    public synchronized void addAnonymous(long rows, String explanation) {
+        if (rows > 0 && exceeds(Refusal.Cause.OTHER, rows)) {
+            throw tooMany(explanation);
+        }
+        anonymous += rows;
+    }
+
+    public synchronized long count() {
+        return collected.size() + anonymous;
+    }
+
+    /** In the order of the input. */
+    public synchronized List<Reject> list() {
+        return collected.stream()
+                .sorted(Comparator.comparingLong(Reject::ordinal))
+                .toList();
+    }
+
+    public Locator locator() {
+        return locator;
+    }
+
+    /** Such as {@code /a/b, line 3, column c: The value ...} */
+    public static String sentence(Locator.Found row, Refusal refusal) {
+        return row + (refusal.column().isEmpty() ? "" : ", column " + refusal.column()) + ": " + refusal.reason();
+    }
+
+    private boolean exceeds(Refusal.Cause cause, long more) {
+        return byCause.merge(cause, more, Long::sum) > limits.of(cause) || count() + more > limits.total();
+    }
+
+    private FailureException tooMany(String cause) {
+        return new FailureException(
+                limits.total() == 0
+                        ? cause + "\nThe target is unchanged. --max-rejects and --reject-dir set such rows aside."
+                        : "More rows were refused than are allowed, so the target is unchanged. The one too many: "
+                                + cause);
+    }
+}

@@ -1,0 +1,191 @@
+package io.ladle.transfer.exporting.publish;
+
+import io.ladle.database.Changes;
+import io.ladle.database.Database;
+import io.ladle.database.Match;
+import io.ladle.database.Publisher;
+import io.ladle.database.RepeatedKeys;
+import io.ladle.database.StagedRows;
+import io.ladle.database.Staging;
+import io.ladle.database.Table;
+import io.ladle.database.Tally;
+import io.ladle.row.Column;
+import io.ladle.row.ColumnType;
+import io.ladle.row.FailureException;
+import io.ladle.row.Schema;
+import io.ladle.row.TransientException;
+import io.ladle.transfer.Report;
+import io.ladle.transfer.exporting.load.Bisection;
+import io.ladle.transfer.exporting.load.Care;
+import io.ladle.transfer.exporting.load.Locator;
+import io.ladle.transfer.exporting.load.Rejects;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+
+/** Moves staged rows into the target with set-based SQL, inside the publishing transaction. */
+public record Migration(Order order, Database database, StagedRows rows) {
+    private static final int ROWS_PER_PAGE = 8192;
+
+    /**
+     * Refuses a user's staging table from which the database would round or misread values on their way.
+     *
+     * @param staged the loaded columns of that table
+     */
+    public static void checkColumns(Table staging, Schema staged, Table target) {
+        for (Column column : staged.columns()) {
+            int index = target.schema().names().indexOf(column.name());
+            if (index < 0 || !fits(column.type(), target.schema().column(index).type())) {
+                throw new FailureException("The column " + column.name() + " of " + staging.name() + " is "
+                        + column.databaseType() + ", and " + target.name()
+                        + (index < 0
+                                ? " has none of that name"
+                                : " has it as " + target.schema().column(index).databaseType())
+                        + ". Make the tables alike, or say how to convert the rows with --migrate-sql.");
+            }
+        }
+    }
+
+    private static boolean fits(ColumnType from, ColumnType to) {
+        if (from.kind().isInteger()) {
+            return to.kind().isInteger() || to.kind().isDecimal();
+        }
+        return (from.kind() == to.kind()
+                        || (from.kind().isDecimal() && to.kind().isDecimal()))
+                && (to.scale() == ColumnType.UNBOUNDED
+                        || (from.scale() != ColumnType.UNBOUNDED && from.scale() <= to.scale()));
+    }
+
+    /**
+     * @param staged how many rows were staged
+     * @param rejects holds those that were left out before
+     */
+    public Publication.Applied apply(long staged, Care care, Rejects rejects) throws IOException, SQLException {
+        Publisher publisher = database.publisher();
+        Change change = order.change();
+        // The user's SQL may group or join the rows, so it means something else for a part of them.
+        boolean inPieces = care == Care.IN_PIECES && rows.ordinal().isPresent() && !change.hasSql();
+        if (inPieces) {
+            for (Table table : rows.tables()) {
+                publisher.staging().index(table);
+            }
+        }
+        recount(database, rows, staged);
+        long rejectedBefore = rejects.count();
+        long duplicates = change.isKeyed() ? settleRepeatedKeys(rejects.locator()) : 0;
+        prepareTarget(order, database);
+        Tally tally;
+        if (change.hasSql()) {
+            tally = Tally.ofInserted(publisher.changes().run(change.sql(), rows));
+        } else {
+            tally = inPieces ? inPieces(rejects) : move(rows, staged - duplicates);
+            long due = staged - duplicates - (rejects.count() - rejectedBefore);
+            if (tally.total() != due) {
+                throw new FailureException(Report.count(due, "staged row")
+                        + " were to be published, and the database counted "
+                        + tally.total() + ". A trigger or a rule may be dropping or redirecting rows; if that is meant,"
+                        + " publish them with --migrate-sql. The target is unchanged.");
+            }
+        }
+        if (care == Care.IN_PIECES) {
+            publisher.transactions().checkConstraintsNow();
+        }
+        Schema filled = change.hasSql() ? order.target().table().schema() : rows.columns();
+        return new Publication.Applied(
+                new Totals(staged + rejectedBefore, tally, duplicates, rejects.count(), ""), rejects, filled);
+    }
+
+    public static void recount(Database database, StagedRows rows, long staged) throws SQLException {
+        long found = database.publisher().staging().count(rows);
+        if (found != staged) {
+            throw new TransientException(Report.count(staged, "row") + " were staged, and " + found
+                    + " are there now. The server may have restarted, or someone else may be using the staging table."
+                    + " The target is unchanged. Stage the rows again.");
+        }
+    }
+
+    /** What comes before the first row, by whichever route. */
+    public static void prepareTarget(Order order, Database database) throws SQLException {
+        Changes changes = database.publisher().changes();
+        if (order.change().mode() != Change.Mode.INSERT) {
+            changes.excludeOtherExports(order.target().table());
+        }
+        if (order.change().mode() == Change.Mode.REPLACE) {
+            changes.deleteAll(order.target().table());
+        }
+    }
+
+    private Match match() {
+        return order.change().match(order.target().table(), rows.columns());
+    }
+
+    /** Returns how many rows gave way to a later one. */
+    private long settleRepeatedKeys(Locator locator) throws IOException, SQLException {
+        List<String> keys = match().keys();
+        RepeatedKeys repeated = database.publisher().repeatedKeys();
+        database.publisher().staging().analyze(rows, keys);
+        if (!repeated.exist(rows, keys)) {
+            return 0;
+        }
+        Optional<RepeatedKeys.Conflict> conflict = order.change().onDuplicateKey() == Change.OnDuplicateKey.ERROR
+                ? repeated.conflict(rows, keys)
+                : Optional.empty();
+        if (conflict.isPresent()) {
+            throw conflict(
+                    keys, conflict.get().key(), locator.locate(conflict.get().ordinals()));
+        }
+        if (rows.ordinal().isEmpty()) {
+            throw new FailureException(
+                    rows.tables().get(0).name() + " holds a key more than once. To keep the last row of"
+                            + " each key, give that table a BIGINT column " + StagedRows.ORDINAL
+                            + ", and stage the rows again.");
+        }
+        return repeated.keepLast(rows, keys);
+    }
+
+    public static FailureException conflict(List<String> keys, List<String> values, List<Locator.Found> places) {
+        return new FailureException(
+                "The input has the key (" + String.join(", ", keys) + ")=(" + String.join(", ", values)
+                        + ") twice, with different values"
+                        + places.stream()
+                                .map(Locator.Found::toString)
+                                .collect(Collectors.joining(" and ", places.isEmpty() ? "" : ": ", "."))
+                        + " The target is unchanged. --on-duplicate-key last lets the later row win.");
+    }
+
+    private Tally move(StagedRows some, long count) throws SQLException {
+        Changes changes = database.publisher().changes();
+        return order.change().isKeyed()
+                ? changes.merge(order.target().table(), some, count, match())
+                : Tally.ofInserted(changes.insert(order.target().table(), some));
+    }
+
+    private Tally inPieces(Rejects rejects) throws IOException, SQLException {
+        database.publisher().transactions().checkConstraintsNow();
+        Staging staging = database.publisher().staging();
+        Bisection bisection = new Bisection(database, rows.columns(), rejects);
+        AtomicReference<Tally> tally = new AtomicReference<>(Tally.NONE);
+        for (List<Long> next = staging.ordinals(rows, ROWS_PER_PAGE); !next.isEmpty(); ) {
+            List<Long> page = next;
+            Bisection.Rows pieces = new Bisection.Rows() {
+                @Override
+                public void apply(int from, int to) throws SQLException {
+                    tally.accumulateAndGet(
+                            move(rows.between(page.get(from), page.get(to - 1)), to - from), Tally::plus);
+                }
+
+                @Override
+                public long ordinal(int row) {
+                    return page.get(row);
+                }
+            };
+            bisection.run(pieces, page.size());
+            next = staging.ordinals(rows.between(page.get(page.size() - 1) + 1, Long.MAX_VALUE), ROWS_PER_PAGE);
+        }
+        return Objects.requireNonNull(tally.get());
+    }
+}

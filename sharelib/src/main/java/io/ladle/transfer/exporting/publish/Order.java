@@ -1,0 +1,49 @@
+package io.ladle.transfer.exporting.publish;
+
+import io.ladle.store.Digests;
+import io.ladle.transfer.Connector;
+import io.ladle.transfer.Run;
+import io.ladle.transfer.exporting.load.RejectFiles;
+import io.ladle.transfer.exporting.load.Rejects;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * One publication that is asked for.
+ *
+ * @param input a path, or the name of staged rows
+ * @param fingerprint changes when the input does
+ */
+public record Order(
+        Run run, Connector connector, Target target, Change change, Policy policy, String input, String fingerprint) {
+    /**
+     * Writes or mentions the rows that were left out. Every attempt at the same work picks the same directory.
+     *
+     * @return the directory; empty if there is none
+     */
+    public String setAside(Rejects rejects) throws IOException {
+        if (rejects.list().isEmpty()) {
+            return "";
+        }
+        Optional<Path> directory = rejectDirectory(rejects);
+        if (directory.isPresent()) {
+            RejectFiles.write(rejects, directory.get(), run.conf());
+        } else {
+            RejectFiles.remark(rejects, run);
+        }
+        return directory.map(Path::toString).orElse("");
+    }
+
+    Optional<Path> rejectDirectory(Rejects rejects) {
+        String name = Digests.of(
+                run.identity().id(),
+                run.identity().attemptGroup(),
+                target.name().toString(),
+                input,
+                fingerprint);
+        return Optional.ofNullable(policy.rejectDirectory())
+                .filter(parent -> !rejects.list().isEmpty())
+                .map(parent -> new Path(parent, "rejects-" + name));
+    }
+}

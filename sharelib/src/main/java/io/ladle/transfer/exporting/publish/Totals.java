@@ -1,0 +1,44 @@
+package io.ladle.transfer.exporting.publish;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ladle.database.Tally;
+import io.ladle.store.Json;
+
+/**
+ * What became of an export's rows.
+ *
+ * @param read the rows of the input
+ * @param duplicates rows that gave way to a later one with the same key
+ * @param rejectDirectory where the rejected rows are; empty if nowhere
+ */
+public record Totals(long read, Tally tally, long duplicates, long rejected, String rejectDirectory) {
+    public long rows() {
+        return tally.inserted() + tally.updated();
+    }
+
+    Totals withRejectDirectory(String directory) {
+        return new Totals(read, tally, duplicates, rejected, directory);
+    }
+
+    /** These keys are stored in receipts, and are the export's action data. */
+    public ObjectNode addTo(ObjectNode json) {
+        return json.put("rows", rows())
+                .put("read", read)
+                .put("inserted", tally.inserted())
+                .put("updated", tally.updated())
+                .put("unmatched", tally.unmatched())
+                .put("duplicates", duplicates)
+                .put("rejected", rejected)
+                .put("rejectDir", rejectDirectory);
+    }
+
+    static Totals fromJson(JsonNode json) {
+        return new Totals(
+                Json.number(json, "read"),
+                new Tally(Json.number(json, "inserted"), Json.number(json, "updated"), Json.number(json, "unmatched")),
+                Json.number(json, "duplicates"),
+                Json.number(json, "rejected"),
+                Json.text(json, "rejectDir"));
+    }
+}

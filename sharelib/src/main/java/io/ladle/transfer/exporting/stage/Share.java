@@ -1,0 +1,38 @@
+package io.ladle.transfer.exporting.stage;
+
+import io.ladle.database.Database;
+import io.ladle.database.Table;
+import io.ladle.row.Schema;
+import io.ladle.transfer.exporting.input.Part;
+import io.ladle.transfer.exporting.load.Care;
+import io.ladle.transfer.exporting.load.Loaded;
+import io.ladle.transfer.exporting.load.Loader;
+import io.ladle.transfer.exporting.load.Locator;
+import io.ladle.transfer.exporting.load.RejectLimits;
+import io.ladle.transfer.exporting.load.Rejects;
+import io.ladle.transfer.task.TaskContext;
+import java.io.IOException;
+import java.io.Serializable;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * What one task stages.
+ *
+ * @param index its place among the job's tasks
+ * @param columns those that the parts are read as
+ */
+public record Share(int index, List<Part> parts, Schema columns, RejectLimits limits) implements Serializable {
+    Loaded load(TaskContext context, Database database, Loader.Destination destination, Care care)
+            throws IOException, SQLException {
+        Loader loader = new Loader(parts, 1, context.conf(), context::advance);
+        return loader.load(
+                database, destination, care, new Rejects(limits, Locator.inFiles(loader.files(), context.conf())));
+    }
+
+    /** Loads a staging table inside the open transaction, which must have done nothing yet. */
+    Loaded load(TaskContext context, Database database, Table table) throws IOException, SQLException {
+        Loader.Destination destination = Loader.Destination.staging(database, table, columns);
+        return Care.asNeeded(database, care -> load(context, database, destination, care));
+    }
+}

@@ -1,0 +1,88 @@
+package io.ladle.transfer.exporting.stage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ladle.database.Ledger;
+import io.ladle.database.TableName;
+import io.ladle.store.Json;
+import io.ladle.transfer.exporting.publish.Change;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What the ledger says of staged rows.
+ *
+ * @param rows how many wait to be published, or {@link #LOADING}
+ * @param change what the export was asked to do with them
+ */
+public record StageRecord(
+        String runId,
+        String target,
+        List<TableName> tables,
+        List<String> columns,
+        long rows,
+        long bytes,
+        String fingerprint,
+        Change change) {
+    public static final long LOADING = -1;
+    private static final int VERSION = 1;
+
+    public boolean isWaiting() {
+        return rows != LOADING;
+    }
+
+    String toJson() {
+        ObjectNode json = Json.document(VERSION)
+                .put("runId", runId)
+                .put("target", target)
+                .put("rows", rows)
+                .put("bytes", bytes)
+                .put("fingerprint", fingerprint)
+                .put("time", Instant.now().toString())
+                .put("mode", change.mode().name().toLowerCase(Locale.ROOT))
+                .put("onDuplicateKey", change.onDuplicateKey().name().toLowerCase(Locale.ROOT))
+                .put("sql", change.sql());
+        change.keys().forEach(json.putArray("keys")::add);
+        columns.forEach(json.putArray("columns")::add);
+        ArrayNode names = json.putArray("tables");
+        tables.forEach(table -> names.addObject().put("schema", table.schema()).put("name", table.name()));
+        return new String(Json.bytes(json), UTF_8);
+    }
+
+    static StageRecord parse(String document, String key) throws IOException {
+        return Json.parse(
+                document.getBytes(UTF_8), "The entry " + key + " of " + Ledger.TABLE, VERSION, StageRecord::fromJson);
+    }
+
+    private static StageRecord fromJson(JsonNode json) {
+        List<TableName> tables = new ArrayList<>();
+        json.required("tables")
+                .forEach(table -> tables.add(new TableName(Json.text(table, "schema"), Json.text(table, "name"))));
+        return new StageRecord(
+                Json.text(json, "runId"),
+                Json.text(json, "target"),
+                tables,
+                texts(json.required("columns")),
+                Json.number(json, "rows"),
+                Json.number(json, "bytes"),
+                Json.text(json, "fingerprint"),
+                new Change(
+                        Change.Mode.valueOf(Json.text(json, "mode").toUpperCase(Locale.ROOT)),
+                        texts(json.required("keys")),
+                        Change.OnDuplicateKey.valueOf(
+                                Json.text(json, "onDuplicateKey").toUpperCase(Locale.ROOT)),
+                        Json.text(json, "sql")));
+    }
+
+    private static List<String> texts(JsonNode array) {
+        List<String> texts = new ArrayList<>();
+        array.forEach(element -> texts.add(element.asText()));
+        return texts;
+    }
+}

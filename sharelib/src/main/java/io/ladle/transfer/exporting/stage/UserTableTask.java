@@ -1,0 +1,89 @@
+package io.ladle.transfer.exporting.stage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ladle.database.Database;
+import io.ladle.database.Ledger;
+import io.ladle.database.Refusal;
+import io.ladle.database.Table;
+import io.ladle.database.TableName;
+import io.ladle.store.Json;
+import io.ladle.transfer.exporting.load.Loaded;
+import io.ladle.transfer.exporting.load.Reject;
+import io.ladle.transfer.task.Task;
+import io.ladle.transfer.task.TaskContext;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Loads the user's staging table, which all tasks share, in one transaction. Its counts go into the ledger in that
+ * transaction, so an attempt that follows a committed one adds nothing. Without a ledger, the recount at publishing
+ * catches the doubled rows.
+ *
+ * @param job tells this job's entries from those of an earlier one
+ */
+public record UserTableTask(Share share, TableName target, Table table, String job) implements Task<Staged> {
+    private static final int VERSION = 1;
+
+    @Override
+    public Staged run(TaskContext context) throws IOException {
+        return new Staged(table.name(), context.connector().use(database -> load(context, database)));
+    }
+
+    private Loaded load(TaskContext context, Database database) throws IOException, SQLException {
+        Ledger ledger = database.publisher().ledger(target);
+        boolean recorded = ledger.isUsable();
+        String key = StageName.ofUserTable(table.name()).keyPrefix() + "task-" + job + "-" + share.index();
+        Optional<Ledger.Entry> earlier = recorded ? ledger.read(key) : Optional.empty();
+        if (earlier.isPresent()) {
+            return Json.parse(
+                    earlier.get().document().getBytes(UTF_8), "The entry " + key, VERSION, UserTableTask::fromJson);
+        }
+        Loaded loaded = share.load(context, database, table);
+        if (recorded && !ledger.swap(key, Ledger.ABSENT, toJson(loaded))) {
+            database.connection().rollback();
+            return load(context, database);
+        }
+        database.connection().commit();
+        return loaded;
+    }
+
+    private static String toJson(Loaded loaded) {
+        ObjectNode json = Json.document(VERSION).put("written", loaded.written());
+        ArrayNode files = json.putArray("files");
+        loaded.records()
+                .forEach((index, records) ->
+                        files.addObject().put("index", index).put("records", records));
+        ArrayNode rejects = json.putArray("rejects");
+        for (Reject reject : loaded.rejects()) {
+            rejects.addObject()
+                    .put("ordinal", reject.ordinal())
+                    .put("duplicate", reject.refusal().cause() == Refusal.Cause.DUPLICATE_KEY)
+                    .put("column", reject.refusal().column())
+                    .put("reason", reject.refusal().reason());
+        }
+        return new String(Json.bytes(json), UTF_8);
+    }
+
+    private static Loaded fromJson(JsonNode json) {
+        Map<Integer, Long> records = new HashMap<>();
+        json.required("files")
+                .forEach(file -> records.put((int) Json.number(file, "index"), Json.number(file, "records")));
+        List<Reject> rejects = new ArrayList<>();
+        for (JsonNode reject : json.required("rejects")) {
+            Refusal.Cause cause = Json.flag(reject, "duplicate") ? Refusal.Cause.DUPLICATE_KEY : Refusal.Cause.OTHER;
+            rejects.add(new Reject(
+                    Json.number(reject, "ordinal"),
+                    new Refusal(cause, Json.text(reject, "column"), Json.text(reject, "reason"))));
+        }
+        return new Loaded(Json.number(json, "written"), records, rejects, 0, "");
+    }
+}
