@@ -3,9 +3,10 @@ package io.ladle.store;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ladle.row.FailureException;
@@ -13,18 +14,18 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The versioned JSON documents that Ladle stores. Their keys are spelled out in code, so a rename breaks none. */
 public final class Json {
     private static final String VERSION = "version";
 
-    private Json() {}
+    /** Trees go through the streaming API, because setting up an ObjectMapper is a fifth of a small transfer's time. */
+    private static final JsonFactory STREAMS = new JsonFactory();
 
-    /** Setting up a mapper takes as long as a small import, which only writes. */
-    private static final class Reading {
-        static final ObjectMapper MAPPER = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-    }
+    private Json() {}
 
     public static ObjectNode object() {
         return JsonNodeFactory.instance.objectNode();
@@ -36,7 +37,7 @@ public final class Json {
 
     public static byte[] bytes(JsonNode document) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        try (JsonGenerator generator = new JsonFactory().createGenerator(out).useDefaultPrettyPrinter()) {
+        try (JsonGenerator generator = STREAMS.createGenerator(out).useDefaultPrettyPrinter()) {
             write(document, generator);
             generator.writeRaw('\n');
         } catch (IOException e) {
@@ -53,8 +54,11 @@ public final class Json {
      */
     public static <T> T parse(byte[] bytes, String what, int newestVersion, Function<JsonNode, T> reader)
             throws IOException {
-        try {
-            JsonNode document = Reading.MAPPER.readTree(bytes);
+        try (JsonParser parser = STREAMS.createParser(bytes)) {
+            JsonNode document = read(parser, parser.nextToken());
+            if (parser.nextToken() != null) {
+                throw new IllegalArgumentException("it goes on after its end");
+            }
             long version = number(document, VERSION);
             if (version > newestVersion) {
                 throw new FailureException(what + " has format version " + version + ", and this Ladle reads up to "
@@ -91,6 +95,31 @@ public final class Json {
 
     private static FailureException damaged(String what, String detail, Exception cause) {
         return new FailureException(what + " is damaged (" + detail + ").", cause);
+    }
+
+    private static JsonNode read(JsonParser parser, @Nullable JsonToken first) throws IOException {
+        JsonNodeFactory nodes = JsonNodeFactory.instance;
+        if (first == JsonToken.START_OBJECT) {
+            ObjectNode object = nodes.objectNode();
+            for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+                object.set(key, read(parser, parser.nextToken()));
+            }
+            return object;
+        }
+        if (first == JsonToken.START_ARRAY) {
+            ArrayNode array = nodes.arrayNode();
+            for (JsonToken next = parser.nextToken(); next != JsonToken.END_ARRAY; next = parser.nextToken()) {
+                array.add(read(parser, next));
+            }
+            return array;
+        }
+        return switch (Objects.requireNonNullElse(first, JsonToken.VALUE_NULL)) {
+            case VALUE_STRING -> nodes.textNode(parser.getText());
+            case VALUE_NUMBER_INT -> nodes.numberNode(parser.getLongValue());
+            case VALUE_NUMBER_FLOAT -> nodes.numberNode(parser.getDoubleValue());
+            case VALUE_TRUE, VALUE_FALSE -> nodes.booleanNode(parser.getBooleanValue());
+            default -> nodes.nullNode();
+        };
     }
 
     private static void write(JsonNode node, JsonGenerator generator) throws IOException {

@@ -126,9 +126,10 @@ public final class Volume {
     }
 
     public Optional<byte[]> read(Path file) throws IOException {
-        try (InputStream in = fileSystem.open(file)) {
+        try (InputStream in =
+                fileSystem instanceof LocalDisk disk ? Files.newInputStream(disk.local(file)) : fileSystem.open(file)) {
             return Optional.of(in.readAllBytes());
-        } catch (FileNotFoundException e) {
+        } catch (FileNotFoundException | NoSuchFileException e) {
             return Optional.empty();
         }
     }
