@@ -70,6 +70,7 @@
                 <artifactItem><groupId>com.twitter</groupId><artifactId>parquet-hadoop-bundle</artifactId><version>1.6.0</version></artifactItem>
                 <artifactItem><groupId>org.xerial.snappy</groupId><artifactId>snappy-java</artifactId><version>1.1.10.5</version></artifactItem>
                 <artifactItem><groupId>org.json</groupId><artifactId>json</artifactId><version>20090211</version></artifactItem>
+                <artifactItem><groupId>hsqldb</groupId><artifactId>hsqldb</artifactId><version>1.8.0.10</version></artifactItem>
               </artifactItems>
             </configuration>
           </execution>

@@ -1,0 +1,192 @@
+package io.ladle.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ladle.sandbox.Checkout;
+import io.ladle.sandbox.Cluster;
+import io.ladle.sandbox.MiniOozie;
+import io.ladle.sandbox.Workflow;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarFile;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.oozie.client.WorkflowJob.Status;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Workflows that were written for Oozie's own Sqoop action. */
+@ExtendWith(MiniOozie.class)
+class SqoopActionTest {
+    private static final Map<String, String> ON_LADLE = Map.of("oozie.action.sharelib.for.sqoop", "ladle");
+    private static final String CONNECT = "--connect ${jdbcUrl} --username ${username} --password-file ${passwordFile}";
+
+    private final Cluster cluster;
+    private final Scene scene;
+
+    SqoopActionTest(Cluster cluster) throws IOException {
+        this.cluster = cluster;
+        scene = new Scene(cluster);
+        scene.properties.put("oozie.use.system.libpath", "true");
+        // Sqoop takes a line ending for part of the password.
+        cluster.hdfs().write(scene.directory + "/password", scene.database.password());
+        scene.database.execute(
+                "CREATE TABLE t (id int PRIMARY KEY, name text, price numeric(8,2), at timestamp)",
+                "INSERT INTO t SELECT g, nullif('é ' || g, 'é 7'), g / 4.0, '2024-01-02 03:04' FROM generate_series(1, 50) g");
+    }
+
+    private static String node(String name, String body, String next) {
+        return """
+                <action name="%s">
+                  <sqoop xmlns="uri:oozie:sqoop-action:1.0">%s</sqoop>
+                  <ok to="%s"/><error to="fail"/>
+                </action>
+                """.formatted(name, body, next);
+    }
+
+    private static String args(String... words) {
+        return Stream.of(words).map(word -> "<arg>" + word + "</arg>").collect(Collectors.joining());
+    }
+
+    /** Leaves a node's row counters where the test can see them. */
+    private static String counting(String node) {
+        return """
+                <action name="count">
+                  <fs>
+                    <delete path="${dir}/counted"/>
+                    <mkdir path="${dir}/counted/${hadoop:counters('%1$s')[RECORDS][MAP_IN]}-${hadoop:counters('%1$s')[RECORDS][MAP_OUT]}"/>
+                  </fs>
+                  <ok to="end"/><error to="fail"/>
+                </action>
+                """.formatted(node);
+    }
+
+    private record Result(List<String> files, List<String> lines, List<String> counted) {}
+
+    private Result result() throws IOException {
+        String out = scene.directory + "/out";
+        return new Result(
+                cluster.hdfs().list(out),
+                cluster.hdfs().lines(out).stream().sorted().toList(),
+                cluster.hdfs().list(scene.directory + "/counted"));
+    }
+
+    private void installSqoop() throws Exception {
+        Checkout checkout = Checkout.find();
+        List<Path> jars = new ArrayList<>(Checkout.jars(checkout.root().resolve("tests/target/sqoop")));
+        jars.addAll(Checkout.jars(checkout.sharelib()));
+        jars.removeIf(jar -> !jar.getFileName().toString().matches("(sqoop|commons-lang|avro|postgresql)-.*"));
+        jars.add(checkout.oozieJars().resolve("org.apache.oozie.oozie-sharelib-sqoop.jar"));
+        String sharelib = "share/lib/" + cluster.hdfs().list("share/lib").get(0) + "/sqoop/";
+        for (Path jar : jars) {
+            cluster.hdfs().upload(jar, sharelib + jar.getFileName());
+        }
+        cluster.client().updateShareLib();
+    }
+
+    @Test
+    void oneJobPropertySwapsTheEngineAndKeepsTheFilesAndTheCounters() throws Exception {
+        installSqoop();
+        String nodes = node("ladle", """
+                <prepare><delete path="${dir}/out"/></prepare>
+                <command>import %s --table t --target-dir ${dir}/out --fields-terminated-by "\\t" --null-string \\\\N --bindir . -m 2</command>
+                """.formatted(CONNECT), "count") + counting("ladle");
+        assertThat(scene.run(nodes).awaitSuccess().launcherLog("ladle")).contains("Running Sqoop version: 1.4.7");
+        Result bySqoop = result();
+        assertThat(bySqoop.counted()).containsExactly("50-50");
+
+        scene.properties.putAll(ON_LADLE);
+        Workflow workflow = scene.run(nodes).awaitSuccess();
+        assertThat(workflow.launcherLog("ladle")).contains("Imported 50 rows", "2 map tasks on YARN");
+        assertThat(result()).isEqualTo(bySqoop);
+
+        String firstLauncher = workflow.node("ladle").getExternalId();
+        workflow.rerun(Map.of()).awaitSuccess();
+        assertThat(workflow.node("ladle").getExternalId()).isNotEqualTo(firstLauncher);
+        assertThat(workflow.launcherLog("ladle")).contains("Imported 50 rows");
+        assertThat(result()).isEqualTo(bySqoop);
+    }
+
+    @Test
+    void argumentsArriveWholeAPasswordStaysOutOfTheJobAndAFailureKeepsItsCause() throws Exception {
+        scene.properties.putAll(ON_LADLE);
+        String connect =
+                args("--connect", "${jdbcUrl}", "--username", "${username}", "--password", scene.database.password());
+        String query = "SELECT 'a  b', id FROM t WHERE id &lt; 2 AND $CONDITIONS";
+
+        Workflow workflow = scene.run(
+                node("ladle", args("import", "--query", query, "--target-dir", "${dir}/out") + connect, "wrong")
+                        + node("wrong", args("import", "--table", "tt") + connect, "end"));
+
+        assertThat(workflow.await()).isEqualTo(Status.KILLED);
+        assertThat(cluster.hdfs().lines(scene.directory + "/out")).containsExactly("a  b,1");
+        assertThat(workflow.node("wrong").getErrorMessage()).contains("no table", "Did you mean t?");
+        assertThat(workflow.launcherLog("ladle")).doesNotContain(scene.database.password());
+        assertThat(jobConfiguration(workflow.node("ladle").getExternalChildIDs()))
+                .contains("mapreduce.job.tags")
+                .doesNotContain(scene.database.password());
+    }
+
+    private String jobConfiguration(String jobId) throws IOException {
+        RemoteIterator<LocatedFileStatus> files =
+                cluster.hdfs().fileSystem().listFiles(new org.apache.hadoop.fs.Path("/"), true);
+        while (files.hasNext()) {
+            String file = files.next().getPath().toString();
+            if (file.endsWith(jobId + "_conf.xml")) {
+                return cluster.hdfs().read(file);
+            }
+        }
+        throw new AssertionError("The history has no " + jobId);
+    }
+
+    @Test
+    void aSavedJobNeedsNoPromptAndItsSecondRunSeesTheFirstsState() throws Exception {
+        scene.properties.putAll(ON_LADLE);
+        String exec = "<command>job --meta-connect ${dir}/jobs --exec new</command>";
+        scene.run(node("ladle", """
+                <command>job --meta-connect ${dir}/jobs --create new -- import %s
+                  --table t --target-dir ${dir}/out --incremental append --check-column id</command>
+                """.formatted(CONNECT), "first") + node("first", exec, "end"))
+                .awaitSuccess();
+        scene.database.execute("INSERT INTO t VALUES (51), (52)");
+
+        scene.run(node("ladle", exec, "count") + counting("ladle")).awaitSuccess();
+
+        assertThat(result().lines()).hasSize(52).doesNotHaveDuplicates();
+        assertThat(result().counted()).containsExactly("2-2");
+        assertThat(String.join("", cluster.hdfs().lines(scene.directory + "/jobs")))
+                .contains("--password-file")
+                .doesNotContain(scene.database.password());
+    }
+
+    @Test
+    void onAnOldJavaTheEntryClassLoadsAndSaysWhatToSet() throws Exception {
+        Path jar = Checkout.find().sharelib().resolve("ladle.jar");
+        String entry = "org.apache.oozie.action.hadoop.SqoopMain";
+        try (JarFile ladle = new JarFile(jar.toFile());
+                DataInputStream in =
+                        new DataInputStream(ladle.getInputStream(ladle.getEntry(entry.replace('.', '/') + ".class")))) {
+            in.skipNBytes(6);
+            assertThat(in.readShort()).as("the class file version of Java 8").isEqualTo((short) 52);
+        }
+        String version = System.setProperty("java.specification.version", "1.8");
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, null)) {
+            assertThatThrownBy(() -> loader.loadClass(entry)
+                            .getMethod("main", String[].class)
+                            .invoke(null, (Object) new String[0]))
+                    .cause()
+                    .hasMessageContainingAll("Java 1.8", "oozie.launcher.env", "JAVA_HOME");
+        } finally {
+            System.setProperty("java.specification.version", version);
+        }
+    }
+}
