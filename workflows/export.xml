@@ -34,10 +34,10 @@
       </export>
     </ladle>
     <ok to="migrate"/>
-    <error to="discard"/>
+    <error to="fail"/>
   </action>
 
-  <!-- Checks on the staged rows go here. -->
+  <!-- Checks on the staged rows go here, with discard as their error path. A failed stage cleans up after itself. -->
 
   <action name="migrate" retry-max="3" retry-interval="1">
     <ladle xmlns="uri:oozie:ladle-action:1.0">
@@ -47,7 +47,6 @@
         <password-file>${wf:conf('targetPasswordFile')}</password-file>
         <password-alias>${wf:conf('targetPasswordAlias')}</password-alias>
         <table>${targetTable}</table>
-        <staging-table>${wf:conf('stagingTable')}</staging-table>
         <staged>${wf:actionData('stage')['staged']}</staged>
         <migrate-sql><![CDATA[${wf:conf('migrateSql')}]]></migrate-sql>
       </migrate>
