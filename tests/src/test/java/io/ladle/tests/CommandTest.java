@@ -68,8 +68,8 @@ class CommandTest {
                 new JarFile(Checkout.find().sharelib().resolve("ladle.jar").toFile())) {
             assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class")))
                     .filteredOn(name -> !name.startsWith("io/ladle/"))
-                    .as("classes that need a relocation in sharelib/pom.xml")
-                    .isEmpty();
+                    .as("classes that need a relocation in sharelib/pom.xml, but for the entry of <sqoop> actions")
+                    .containsOnly("org/apache/oozie/action/hadoop/SqoopMain.class");
         }
     }
 

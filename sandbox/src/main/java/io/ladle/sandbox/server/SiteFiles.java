@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -21,6 +22,11 @@ import org.apache.hadoop.conf.Configuration;
 /** Writes the configuration directory from the templates beside this class. */
 final class SiteFiles {
     private static final Pattern PLACEHOLDER = Pattern.compile("@([a-z:]+)@");
+
+    // Below the ports that the system hands out, one of which any socket could take before its server binds it.
+    private static final int FIRST_PORT = 12_000;
+    private static final int LAST_PORT = 32_000;
+    private static final int PORT_ATTEMPTS = 100;
 
     private final Path directory;
 
@@ -73,10 +79,15 @@ final class SiteFiles {
     }
 
     private static ServerSocket freePort() {
-        try {
-            return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        for (int attempt = 1; ; attempt++) {
+            try {
+                int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, LAST_PORT);
+                return new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
+            } catch (IOException taken) {
+                if (attempt == PORT_ATTEMPTS) {
+                    throw new UncheckedIOException(taken);
+                }
+            }
         }
     }
 }
