@@ -40,6 +40,32 @@
       </exclusions>
     </dependency>
 
+    <!-- Only to compile against. At run time the cluster supplies the client that suits its metastore. -->
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-standalone-metastore-common</artifactId>
+      <version>4.0.1</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.thrift</groupId>
+      <artifactId>libthrift</artifactId>
+      <version>0.16.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
@@ -292,7 +318,7 @@
             <configuration>
               <!-- Not `provided`: that would leave out libraries that both Hadoop and Ladle use, such as Jackson. -->
               <includeScope>compile</includeScope>
-              <excludeGroupIds>${driver.groups},org.apache.oozie,info.picocli,io.airlift,org.jspecify,org.apache.parquet,org.apache.orc</excludeGroupIds>
+              <excludeGroupIds>${driver.groups},org.apache.oozie,org.apache.hive,org.apache.thrift,info.picocli,io.airlift,org.jspecify,org.apache.parquet,org.apache.orc</excludeGroupIds>
               <outputDirectory>${project.build.directory}/hadoop</outputDirectory>
             </configuration>
           </execution>

@@ -43,6 +43,10 @@ final class ImportAllTablesTool implements Tool {
                 "--state",
                 "--writer-wait",
                 "--lag",
+                "--hive-table",
+                "--hcatalog-table",
+                "--external-table-dir",
+                "--hcatalog-storage-stanza",
                 "--merge-key");
 
         @Override

@@ -2,6 +2,7 @@ package io.ladle.cli;
 
 import io.ladle.cli.flags.ConnectionFlags;
 import io.ladle.cli.flags.FormatFlags;
+import io.ladle.cli.flags.HiveFlags;
 import io.ladle.cli.flags.IncrementFlags;
 import io.ladle.cli.flags.RowFlags;
 import io.ladle.cli.flags.RunFlags;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "import", description = "Copy the rows of a table or a query into files.")
+@Command(name = "import", description = "Copy the rows of a table or a query into files or a Hive table.")
 final class ImportTool implements Tool {
     @Mixin
     ConnectionFlags connection;
@@ -35,6 +36,9 @@ final class ImportTool implements Tool {
 
     @Mixin
     FormatFlags format;
+
+    @Mixin
+    HiveFlags hive;
 
     @Mixin
     RunFlags runFlags;
@@ -55,7 +59,7 @@ final class ImportTool implements Tool {
                         .settings()
                         .withOption("time-zone", settings.rules().zone().getId())),
                 rows,
-                target.destination(rows, increment, settings, call),
+                hive.destination(target, rows, increment, settings, call),
                 increment,
                 target.temporaryRoot(call),
                 null);

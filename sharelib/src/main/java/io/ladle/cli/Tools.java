@@ -20,6 +20,7 @@ public final class Tools {
             "import-all-tables",
             "export",
             "migrate",
+            "create-hive-table",
             "state",
             "job",
             "metastore",
@@ -44,6 +45,7 @@ public final class Tools {
             case "help", "--help", "-h" -> new HelpTool();
             case "init" -> new InitTool();
             case "import-all-tables" -> new ImportAllTablesTool();
+            case "create-hive-table" -> new CreateHiveTableTool();
             case "job" -> new JobTool();
             case "metastore" -> new MetastoreTool();
             case "eval" -> new EvalTool();

@@ -1,5 +1,7 @@
 package io.ladle.row;
 
+import java.io.Serializable;
+
 /**
  * The values that a destination can hold, where that is fewer than its {@link ColumnType} says. The limits are
  * inclusive and apply to the long of a cell. Any bounds but {@link #NONE} shut out the {@link Special} values, and the
@@ -7,7 +9,7 @@ package io.ladle.row;
  *
  * @param holder ends the sentence "The value does not fit ...", such as "a Parquet date"
  */
-public record Bounds(long least, long greatest, String holder) {
+public record Bounds(long least, long greatest, String holder) implements Serializable {
     public static final Bounds NONE = new Bounds(Long.MIN_VALUE, Long.MAX_VALUE, "");
 
     /** Every value that is a number or a point in time. */

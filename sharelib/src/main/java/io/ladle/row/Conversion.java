@@ -1,6 +1,7 @@
 package io.ladle.row;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public final class Conversion {
     public static final int ABSENT = -1;
 
     /** Where one target column comes from, and what it may hold. */
-    public record Mapping(int source, ValueRules rules, Bounds bounds) {}
+    public record Mapping(int source, ValueRules rules, Bounds bounds) implements Serializable {}
 
     /** Hears of each row that a reader leaves out. It ends the read by throwing. */
     public interface BadRows {

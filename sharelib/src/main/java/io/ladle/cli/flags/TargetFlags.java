@@ -52,9 +52,12 @@ public final class TargetFlags {
 
     public DirectoryDestination destination(Rows rows, @Nullable Increment increment, FileSettings settings, Call call)
             throws IOException {
-        boolean manifest = !noManifest && settings.conventions() != Conventions.SQOOP;
         return new DirectoryDestination(
-                place(rows, call), mode(increment), settings, JavaTypes.kinds(javaTypes), manifest);
+                place(rows, call), mode(increment), settings, JavaTypes.kinds(javaTypes), hasManifest(settings));
+    }
+
+    boolean hasManifest(FileSettings settings) {
+        return !noManifest && settings.conventions() != Conventions.SQOOP;
     }
 
     public @Nullable Path temporaryRoot(Call call) throws IOException {

@@ -88,7 +88,8 @@ record Prepare(List<Element> steps) {
     }
 
     private static String target(CommandSpec flags) {
-        return value(flags, "--target-dir")
+        return value(flags, "--external-table-dir")
+                .or(() -> value(flags, "--target-dir"))
                 .orElseGet(() -> value(flags, "--warehouse-dir").orElse(".") + "/"
                         + value(flags, "--table").orElse(""));
     }

@@ -51,6 +51,11 @@ final class Arrangement {
                 .filter(directory -> !directory.isEmpty())
                 .forEach(directory -> removals.add(within(directory, SUCCESS)));
         removals.addAll(superseded);
+        // A directory that only loses files would keep a manifest that lists them.
+        superseded.stream()
+                .map(name -> name.substring(0, Math.max(0, name.lastIndexOf('/'))))
+                .filter(directory -> !directory.isEmpty() && !byDirectory.containsKey(directory))
+                .forEach(directory -> removals.add(within(directory, Manifest.FILE_NAME)));
         for (Map.Entry<String, List<WrittenFile>> directory : byDirectory.entrySet()) {
             fill(directory.getKey(), directory.getValue(), source);
         }

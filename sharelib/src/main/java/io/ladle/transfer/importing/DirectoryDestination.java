@@ -8,6 +8,7 @@ import io.ladle.row.Schema;
 import io.ladle.row.UsageException;
 import io.ladle.store.Journal;
 import io.ladle.store.Volume;
+import io.ladle.store.Workspace;
 import io.ladle.transfer.Run;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,11 +36,23 @@ public record DirectoryDestination(
     @Override
     public Layout plan(Extract extract, Run run) throws IOException {
         Path target = place instanceof Beneath beneath ? directoryFor(beneath) : ((Exactly) place).directory();
+        requireHarmless(target, mode, run);
+        return new Layout(target, mode, retyped(extract.schema(), kinds), settings, hasManifest);
+    }
+
+    @Override
+    public void beforeWriting(Layout layout, Workspace workspace, List<String> superseded, Run run) throws IOException {
+        if (layout.mode() == Layout.WriteMode.APPEND) {
+            new AppendCheck(layout, workspace, run.conf()).verify(superseded);
+        }
+    }
+
+    /** Refuses a target that can only be a slip, such as what an empty variable leaves of a path. */
+    public static void requireHarmless(Path target, Layout.WriteMode mode, Run run) throws IOException {
         Path home = Volume.of(target, run.conf()).fileSystem().getHomeDirectory();
         if (target.isRoot() || (mode == Layout.WriteMode.REPLACE && Volume.isWithin(home, target))) {
             throw new UsageException(target + " cannot be the target: it is the root, or holds your home directory.");
         }
-        return new Layout(target, mode, retyped(extract.schema(), kinds), settings, hasManifest);
     }
 
     public static Schema retyped(Schema source, Map<String, Kind> kinds) {

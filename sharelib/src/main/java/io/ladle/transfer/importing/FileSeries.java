@@ -54,8 +54,14 @@ final class FileSeries implements RowWriter {
         return files.stream().mapToLong(WrittenFile::rows).sum();
     }
 
-    Output output(long rowsRead) {
-        return new Output(rowsRead, List.copyOf(files), tallies);
+    /** The finished files, with no count of rows read. */
+    Output output(String directory) {
+        return new Output(
+                0,
+                files.stream()
+                        .map(file -> new WrittenFile(file.name(), directory, file.rows(), file.bytes()))
+                        .toList(),
+                tallies);
     }
 
     @Override

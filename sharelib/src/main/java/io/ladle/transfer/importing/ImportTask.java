@@ -3,11 +3,9 @@ package io.ladle.transfer.importing;
 import io.ladle.database.Database;
 import io.ladle.database.Snapshot;
 import io.ladle.row.BadValueException;
-import io.ladle.row.Conversion;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowReader;
-import io.ladle.row.RowWriter;
 import io.ladle.row.Schema;
 import io.ladle.row.Values;
 import io.ladle.transfer.task.Task;
@@ -50,21 +48,18 @@ record ImportTask(
     /** Does the work on a connection that sees the snapshot already. */
     Output copy(Database database, TaskContext context) throws IOException, SQLException {
         RowBatch batch = new RowBatch(schema);
-        Conversion conversion = layout.conversionFrom(schema);
         long rowsRead = 0;
-        try (FileSeries files =
-                new FileSeries(layout, new Path(directory, context.attempt()), largestFile, context.conf())) {
+        try (TaskFiles files = new TaskFiles(this, context)) {
             for (Piece piece : pieces) {
                 try (RowReader reader = open(piece, database)) {
                     while (read(reader, batch, rowsRead)) {
-                        write(batch, conversion, files, rowsRead);
+                        files.write(batch, rowsRead);
                         rowsRead += batch.size();
                         context.advance(batch.size(), batch.bytes());
                     }
                 }
             }
-            files.finish();
-            return files.output(rowsRead);
+            return files.finish(rowsRead);
         }
     }
 
@@ -82,12 +77,9 @@ record ImportTask(
         }
     }
 
-    private void write(RowBatch batch, Conversion conversion, RowWriter files, long rowsBefore) throws IOException {
-        try {
-            conversion.write(batch, files);
-        } catch (BadValueException e) {
-            throw placed(e, nameRow(batch, e.row(), rowsBefore));
-        }
+    /** @param rowsBefore how many rows of the split came before the one with the bad value */
+    FailureException placed(BadValueException error, RowBatch batch, long rowsBefore) {
+        return placed(error, nameRow(batch, error.row(), rowsBefore));
     }
 
     private String nameRow(RowBatch batch, int row, long rowsBefore) {
@@ -101,9 +93,7 @@ record ImportTask(
                                     : BadValueException.quote(Values.text(batch, row, column)));
                 })
                 .collect(Collectors.joining(", "));
-        return key.isEmpty()
-                ? "row " + (rowsBefore + row + 1) + " of its split, where " + values
-                : "the row where " + values;
+        return key.isEmpty() ? "row " + (rowsBefore + 1) + " of its split, where " + values : "the row where " + values;
     }
 
     private FailureException placed(BadValueException error, String row) {

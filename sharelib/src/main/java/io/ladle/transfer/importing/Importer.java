@@ -7,6 +7,7 @@ import io.ladle.state.Delivery;
 import io.ladle.state.Ledger;
 import io.ladle.state.PublishedFiles;
 import io.ladle.state.RunReceipts;
+import io.ladle.state.StateRecord;
 import io.ladle.store.Journal;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Report;
@@ -65,6 +66,12 @@ public final class Importer {
     private Report run() throws IOException, SQLException {
         ledger.settle();
         Journal.recover(volume, layout.target());
+        Delivery last = ledger.newest().delivery();
+        if (last != null
+                && ledger.newest().event() == StateRecord.Event.DONE
+                && !last.run().equals(run.identity())) {
+            request.destination().catchUp(last, run);
+        }
         Delivery earlier = ledger.deliveredBy(run.identity().id()).orElse(null);
         PublishedFiles own = earlier == null ? PublishedFiles.NONE : PublishedFiles.of(earlier, volume);
         if (earlier != null && earlier.run().equals(run.identity()) && own.areAllThere()) {

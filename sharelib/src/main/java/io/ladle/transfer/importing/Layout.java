@@ -6,6 +6,7 @@ import io.ladle.format.Formats;
 import io.ladle.row.Conversion;
 import io.ladle.row.Schema;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -13,9 +14,22 @@ import org.apache.hadoop.fs.Path;
  *
  * @param schema the files' columns; the source's values are converted to them
  * @param hasManifest whether each directory gets a manifest
+ * @param mappings where each of the files' columns comes from; empty to go by their names
  */
-public record Layout(Path target, WriteMode mode, Schema schema, FileSettings settings, boolean hasManifest)
+public record Layout(
+        Path target,
+        WriteMode mode,
+        Schema schema,
+        FileSettings settings,
+        boolean hasManifest,
+        List<Conversion.Mapping> mappings,
+        Partitioning partitioning)
         implements Serializable {
+
+    /** One directory, whose files have the source's columns. */
+    public Layout(Path target, WriteMode mode, Schema schema, FileSettings settings, boolean hasManifest) {
+        this(target, mode, schema, settings, hasManifest, List.of(), Partitioning.NONE);
+    }
 
     /** What happens to files that are there already. */
     public enum WriteMode {
@@ -32,12 +46,15 @@ public record Layout(Path target, WriteMode mode, Schema schema, FileSettings se
 
     /** By name, unless the names are the source's own, which a query may repeat. */
     Conversion conversionFrom(Schema source) {
+        if (!mappings.isEmpty()) {
+            return new Conversion(source, schema, mappings);
+        }
         return source.names().equals(schema.names())
                 ? Conversion.byPosition(source, schema, settings.rules())
                 : Conversion.byName(source, schema, settings.rules());
     }
 
     Layout at(Path newTarget, WriteMode newMode) {
-        return new Layout(newTarget, newMode, schema, settings, hasManifest);
+        return new Layout(newTarget, newMode, schema, settings, hasManifest, mappings, partitioning);
     }
 }

@@ -31,11 +31,10 @@ record Shipment(ImportRequest request, Run run, Extract extract, Layout layout, 
         Output output;
         try {
             ledger.claim(choice.position(), claim);
-            if (layout.mode() == Layout.WriteMode.APPEND) {
-                new AppendCheck(layout, workspace, run.conf()).verify(superseded);
-            }
+            request.destination().beforeWriting(layout, workspace, superseded, run);
             output = plan.execute(request, extract, layout, workspace.files(), run);
             makeDurable(output, workspace);
+            request.destination().beforePublishing(layout, output.files(), superseded, run);
             publisher.publish(output.files(), manifest(choice, output), superseded, (commit, files) -> {
                 run.cancellation().check();
                 ledger.written(claim.written(commit, files));

@@ -1,0 +1,161 @@
+package io.ladle.transfer.hive;
+
+import io.ladle.format.FileSettings;
+import io.ladle.hive.HiveColumn;
+import io.ladle.hive.HiveFormats;
+import io.ladle.hive.HiveName;
+import io.ladle.hive.HiveTable;
+import io.ladle.hive.HiveType;
+import io.ladle.hive.Metastore;
+import io.ladle.hive.PartitionNames;
+import io.ladle.hive.Storage;
+import io.ladle.row.BadValueException;
+import io.ladle.row.Column;
+import io.ladle.row.Conversion;
+import io.ladle.row.FailureException;
+import io.ladle.row.Kind;
+import io.ladle.row.Schema;
+import io.ladle.row.UsageException;
+import io.ladle.store.Journal;
+import io.ladle.transfer.importing.Extract;
+import io.ladle.transfer.importing.Partitioning;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a source's rows fit into a table.
+ *
+ * @param prefix the leading partition keys that have a fixed value, as a partition's name starts; may be empty
+ * @param directory the directory of that prefix
+ */
+record TableLayout(
+        String prefix,
+        Path directory,
+        Schema schema,
+        List<Conversion.Mapping> mappings,
+        Partitioning partitioning,
+        FileSettings settings) {
+
+    /** @param chunkKey the key whose directories the importer makes itself; null if it imports no chunks */
+    static TableLayout of(
+            TablePlan plan, HiveTarget target, @Nullable String chunkKey, Extract extract, Metastore metastore) {
+        HiveTable table = plan.table();
+        Fitter fitter = new Fitter(table, target, extract);
+        List<Partitioning.Key> keys = fitter.keys(chunkKey);
+        String prefix = keys.stream()
+                .filter(Partitioning.Key::isInTarget)
+                .map(key -> PartitionNames.level(key.column().name(), String.valueOf(key.value())))
+                .collect(Collectors.joining("/"));
+        Partitioning partitioning = new Partitioning(keys);
+        boolean isOnePartition = table.isPartitioned() && !partitioning.hasLevels() && chunkKey == null;
+        Storage there = isOnePartition && plan.existing() != null
+                ? metastore.partitions(table.name(), List.of(prefix)).get(prefix)
+                : null;
+        if (there != null) {
+            requireSameColumns(table, prefix, there);
+        }
+        List<HiveColumn> columns = table.storage().columns();
+        return new TableLayout(
+                prefix,
+                there == null ? Journal.child(table.storage().location(), prefix) : there.location(),
+                new Schema(columns.stream().map(fitter::column).toList()),
+                columns.stream().map(fitter::required).toList(),
+                partitioning,
+                HiveFormats.forWriting(
+                        table,
+                        there == null ? table.storage() : there,
+                        target.design().settings()));
+    }
+
+    /** A partition keeps the columns that the table had when it was added, and Hive reads its files by those. */
+    static void requireSameColumns(HiveTable table, String name, Storage partition) {
+        if (!startsWith(table.storage().columns(), partition.columns())) {
+            throw new FailureException("The partition " + name + " of " + table.name() + " has the columns "
+                    + partition.columns() + ", which the table has changed since. Alter or drop that partition.");
+        }
+    }
+
+    static boolean startsWith(List<HiveColumn> columns, List<HiveColumn> first) {
+        return first.size() <= columns.size()
+                && columns.subList(0, first.size()).toString().equals(first.toString());
+    }
+
+    private record Fitter(HiveTable table, HiveTarget target, Extract extract) {
+        List<Partitioning.Key> keys(@Nullable String chunkKey) {
+            List<Partitioning.Key> keys = new ArrayList<>();
+            boolean leads = true;
+            boolean hasChunks = false;
+            for (HiveColumn key : table.keys()) {
+                if (key.name().equals(chunkKey) && leads) {
+                    hasChunks = true;
+                    leads = false;
+                    continue;
+                }
+                String value = valueOf(key).orElse(null);
+                Conversion.Mapping mapping = mapping(key);
+                if (value == null
+                        && mapping.source() == Conversion.ABSENT
+                        && !key.name().equals(chunkKey)) {
+                    throw new FailureException(table.name() + " is partitioned by " + key.name() + ". Give it a value"
+                            + " with --hive-partition " + key.name() + "=VALUE, or import a column of that name.");
+                }
+                if (column(key).kind() == Kind.BINARY) {
+                    throw new FailureException("The binary column " + key.name() + " cannot be a partition key.");
+                }
+                leads &= value != null;
+                keys.add(new Partitioning.Key(column(key), mapping, value, leads));
+            }
+            if (chunkKey != null && !hasChunks) {
+                throw new FailureException("Each chunk is a partition, so " + table.name() + " needs the partition key "
+                        + chunkKey + ", after only keys that are given a value. For a table without it, use"
+                        + " --incremental append.");
+            }
+            return keys;
+        }
+
+        Column column(HiveColumn column) {
+            Column plain = Column.of(column.name(), type(column).type());
+            return new Column(plain.name(), plain.type(), true, column.type(), plain.jdbcType(), column.comment());
+        }
+
+        /** A column that {@code --columns} leaves out is NULL. One that the source has lost is an error. */
+        Conversion.Mapping required(HiveColumn column) {
+            Conversion.Mapping mapping = mapping(column);
+            if (mapping.source() == Conversion.ABSENT
+                    && TablePlan.sourceOf(column.name(), extract.available()).isEmpty()) {
+                throw new FailureException(table.name() + " has the column " + column.name() + ", and "
+                        + (extract.table() == null ? "the query" : extract.label()) + " has none of that name. Columns"
+                        + " are matched by name: remove it from the Hive table, or supply it in a --query, such as"
+                        + " with NULL AS " + column.name() + ".");
+            }
+            return mapping;
+        }
+
+        private Conversion.Mapping mapping(HiveColumn column) {
+            return new Conversion.Mapping(
+                    TablePlan.sourceOf(column.name(), extract.schema()).orElse(Conversion.ABSENT),
+                    target.design().settings().rules(),
+                    type(column).bounds());
+        }
+
+        private Optional<String> valueOf(HiveColumn key) {
+            try {
+                return target.keys().stream()
+                        .filter(given -> HiveName.identifier(given.name()).equals(key.name()))
+                        .findFirst()
+                        .map(HiveTarget.Key::value)
+                        .map(type(key)::canonical);
+            } catch (BadValueException e) {
+                throw new UsageException("The partition key " + key + " of " + table.name() + ": " + e.getMessage(), e);
+            }
+        }
+
+        private HiveType type(HiveColumn column) {
+            return HiveType.of(column, table.name());
+        }
+    }
+}

@@ -1,0 +1,186 @@
+package io.ladle.transfer.hive;
+
+import io.ladle.hive.HiveColumn;
+import io.ladle.hive.HiveName;
+import io.ladle.hive.HiveTable;
+import io.ladle.hive.HiveType;
+import io.ladle.hive.Metastore;
+import io.ladle.hive.TableDesign;
+import io.ladle.hive.TypeRules;
+import io.ladle.row.Column;
+import io.ladle.row.FailureException;
+import io.ladle.row.Names;
+import io.ladle.row.Schema;
+import io.ladle.row.UsageException;
+import io.ladle.store.Digests;
+import io.ladle.store.RunIdentity;
+import io.ladle.transfer.hive.HiveTarget.Creation;
+import io.ladle.transfer.importing.Extract;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as it will be once the source's rows are in it.
+ *
+ * @param existing the table as it is now, unless it is missing or is to give way
+ */
+record TablePlan(HiveTable table, @Nullable HiveTable existing) {
+    static final String CHUNK = "chunk";
+
+    /** Lets a retry of {@code --create-hive-table} know the table for its own. */
+    private static final String CREATED_BY = "ladle.created.by";
+
+    /** @param keys the partition keys of a new table */
+    static TablePlan of(
+            HiveTarget target,
+            List<HiveColumn> keys,
+            Extract extract,
+            Metastore metastore,
+            RunIdentity identity,
+            Consumer<String> notes) {
+        HiveName name = name(target, extract);
+        String runId = Digests.of(identity.id());
+        HiveTable existing = metastore.table(name).orElse(null);
+        if (existing == null && target.creation() == Creation.NEVER) {
+            throw new FailureException("Hive has no table " + name + ". Pass --create-hcatalog-table to create it.");
+        }
+        if (existing != null && target.creation() == Creation.ANEW) {
+            if (existing.isPartitioned()) {
+                throw partitionsCannotGiveWay();
+            }
+            existing = null;
+        }
+        if (existing != null
+                && target.creation() == Creation.REQUIRED
+                && !runId.equals(existing.parameters().get(CREATED_BY))) {
+            throw new FailureException("The Hive table " + name + " exists. Leave out --create-hive-table or"
+                    + " --create-hcatalog-table to load into it.");
+        }
+        Map<String, String> parameters = new HashMap<>(Map.of(CREATED_BY, runId));
+        if (extract.table() != null && !extract.table().comment().isEmpty()) {
+            parameters.put("comment", extract.table().comment());
+        }
+        HiveTable base = existing == null ? target.design().table(name, keys, parameters, metastore) : existing;
+        TablePlan plan = new TablePlan(base.with(columns(base, target.design(), extract.schema(), notes)), existing);
+        plan.check(target, notes);
+        return plan;
+    }
+
+    static UsageException partitionsCannotGiveWay() {
+        return new UsageException("--drop-and-create-hcatalog-table does not take partitioned tables. Pass"
+                + " --hive-overwrite to replace the partitions that get rows, or drop the table first.");
+    }
+
+    /** The index of the source's column for one of Hive's. */
+    static Optional<Integer> sourceOf(String hiveColumn, Schema source) {
+        List<Integer> matches = IntStream.range(0, source.width())
+                .filter(index ->
+                        HiveName.identifier(source.column(index).name()).equals(HiveName.identifier(hiveColumn)))
+                .boxed()
+                .toList();
+        if (matches.size() > 1) {
+            throw new FailureException("The columns \""
+                    + source.column(matches.get(0)).name() + "\" and \""
+                    + source.column(matches.get(1)).name() + "\" would both be " + hiveColumn + " in Hive. Leave one"
+                    + " out with --columns, or rename it in a --query.");
+        }
+        return matches.stream().findFirst();
+    }
+
+    /** The key of a new table: a column of the source, unless it is given a value or there is no such column. */
+    static HiveColumn key(HiveTarget.Key key, TableDesign design, Schema source) {
+        return sourceOf(key.name(), source)
+                .map(index -> design.column(source.column(index)))
+                .orElse(new HiveColumn(HiveName.identifier(key.name()), "string", ""));
+    }
+
+    /** Whether two locations are one. The authority is left out, since one name node can go by several names. */
+    static boolean isSamePlace(Path one, Path other) {
+        return one.toUri().getPath().equals(other.toUri().getPath())
+                && String.valueOf(one.toUri().getScheme()).equals(other.toUri().getScheme());
+    }
+
+    HiveName name() {
+        return table.name();
+    }
+
+    List<HiveColumn> addedColumns() {
+        List<HiveColumn> columns = table.storage().columns();
+        return columns.subList(
+                existing == null ? 0 : existing.storage().columns().size(), columns.size());
+    }
+
+    private static HiveName name(HiveTarget target, Extract extract) {
+        if (target.table() != null) {
+            return HiveName.parse(target.database(), target.table());
+        }
+        if (extract.table() == null) {
+            throw new UsageException("--query needs --hive-table.");
+        }
+        return HiveName.parse(
+                target.database(), HiveName.identifier(extract.table().name().name()));
+    }
+
+    /** The table's own columns, and after them those that only the source has. */
+    private static List<HiveColumn> columns(
+            HiveTable table, TableDesign design, Schema source, Consumer<String> notes) {
+        design.types().keySet().forEach(typed -> Names.resolve("column", typed, source.names()));
+        Map<Integer, HiveColumn> known = new HashMap<>();
+        for (List<HiveColumn> group : List.of(table.storage().columns(), table.keys())) {
+            group.forEach(column -> sourceOf(column.name(), source).ifPresent(index -> known.put(index, column)));
+        }
+        List<HiveColumn> columns = new ArrayList<>(table.storage().columns());
+        for (int index = 0; index < source.width(); index++) {
+            Column column = source.column(index);
+            HiveColumn there = known.get(index);
+            Optional<String> chosen = design.chosenType(column).map(HiveType::name);
+            if (there == null) {
+                HiveColumn added = design.column(column);
+                columns.add(added);
+                if (column.kind().isDecimal()
+                        && added.type().equals("string")
+                        && chosen.isEmpty()
+                        && design.rules() != TypeRules.SQOOP_PARQUET) {
+                    notes.accept(
+                            "No decimal of Hive's holds every " + column.type() + ", so " + added.name() + " becomes a"
+                                    + " string. To choose a type, pass --map-column-hive '" + column.name()
+                                    + "=decimal(38,10)'.");
+                }
+            } else if (chosen.isPresent() && !chosen.get().equals(there.type())) {
+                notes.accept(table.name() + " has " + there + ", so --map-column-hive has no effect on that column.");
+            }
+        }
+        columns.forEach(column -> sourceOf(column.name(), source));
+        return columns;
+    }
+
+    private void check(HiveTarget target, Consumer<String> notes) {
+        if (table.storage().columns().isEmpty()) {
+            throw new UsageException("A Hive table needs a column that is no partition key.");
+        }
+        target.keys().forEach(key -> {
+            if (!table.keyNames().contains(HiveName.identifier(key.name()))) {
+                throw new FailureException(name() + " has no partition key \"" + key.name() + "\". "
+                        + (table.isPartitioned()
+                                ? "It is partitioned by " + String.join(", ", table.keyNames()) + "."
+                                : "It is not partitioned."));
+            }
+        });
+        if (!addedColumns().isEmpty() && table.parameters().containsKey("spark.sql.sources.provider")) {
+            throw new FailureException("Spark keeps the columns of " + name() + " itself, and would not see new ones."
+                    + " Add " + addedColumns() + " with Spark's ALTER TABLE, or leave them out with --columns.");
+        }
+        Path asked = target.design().externalDirectory();
+        if (asked != null && !isSamePlace(asked, table.storage().location())) {
+            notes.accept(name() + " lies in " + table.storage().location() + ", so its rows go there and not to "
+                    + asked + ".");
+        }
+    }
+}
