@@ -130,7 +130,7 @@ public final class HiveFormats {
 
     /** The flags that the user gave in vain, since the table says otherwise. */
     public static List<String> overruled(FileSettings asked, FileSettings settled) {
-        if (!asked.format().equals(settled.format()) && !asked.format().equals(Formats.TEXT)) {
+        if (!List.of("", Formats.TEXT, settled.format()).contains(asked.format())) {
             return List.of("the format " + asked.format());
         }
         return TEXT_SYNTAX.stream()

@@ -49,7 +49,8 @@ public final class PartitionNames {
                 .replaceAll(found -> String.format("%%%02X", (int) found.group().charAt(0)));
     }
 
-    private static String unescape(String text) {
+    /** A key or a value, from its spelling in a name. */
+    public static String unescape(String text) {
         return ESCAPED.matcher(text)
                 .replaceAll(
                         found -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))));

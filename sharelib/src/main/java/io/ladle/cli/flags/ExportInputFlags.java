@@ -3,11 +3,15 @@ package io.ladle.cli.flags;
 import io.ladle.cli.Call;
 import io.ladle.database.ConnectionSettings;
 import io.ladle.format.FileSettings;
+import io.ladle.hive.HiveName;
 import io.ladle.row.UsageException;
 import io.ladle.transfer.exporting.input.InputSource;
 import io.ladle.transfer.exporting.input.PathInput;
+import io.ladle.transfer.hive.HiveTarget;
+import io.ladle.transfer.hive.TableInput;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -26,6 +30,9 @@ public final class ExportInputFlags {
     boolean direct;
 
     @Mixin
+    HiveTableFlags hive;
+
+    @Mixin
     TextFlags text;
 
     @Mixin
@@ -42,8 +49,24 @@ public final class ExportInputFlags {
     }
 
     public InputSource source(FileSettings settings, Call call) throws IOException {
+        String table = hive.table();
+        List<List<HiveTarget.Key>> selections = hive.selections();
+        if (table != null) {
+            if (directory != null) {
+                throw new UsageException("Give either --export-dir or a Hive table.");
+            }
+            if (selections.stream().flatMap(List::stream).anyMatch(key -> key.value() == null)) {
+                throw new UsageException("An export needs a value for each partition key that is given.");
+            }
+            return new TableInput(
+                    hive.site(call), HiveName.parse(hive.database, table), selections, settings, values.zone());
+        }
+        if (!selections.get(0).isEmpty()) {
+            throw new UsageException("Partitions are chosen from a --hive-table. In --export-dir, use a pattern.");
+        }
         if (directory == null) {
-            throw new UsageException("--export-dir is missing: give the file or the directory to export.");
+            throw new UsageException(
+                    "--export-dir is missing: give the file or the directory to export, or --hive-table.");
         }
         return new PathInput(call.path(directory), settings, values.zone());
     }

@@ -3,25 +3,21 @@ package io.ladle.transfer.hive;
 import io.ladle.format.FileSettings;
 import io.ladle.hive.HiveColumn;
 import io.ladle.hive.HiveFormats;
-import io.ladle.hive.HiveName;
 import io.ladle.hive.HiveTable;
 import io.ladle.hive.HiveType;
 import io.ladle.hive.Metastore;
 import io.ladle.hive.PartitionNames;
 import io.ladle.hive.Storage;
-import io.ladle.row.BadValueException;
 import io.ladle.row.Column;
 import io.ladle.row.Conversion;
 import io.ladle.row.FailureException;
 import io.ladle.row.Kind;
 import io.ladle.row.Schema;
-import io.ladle.row.UsageException;
 import io.ladle.store.Journal;
 import io.ladle.transfer.importing.Extract;
 import io.ladle.transfer.importing.Partitioning;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +91,8 @@ record TableLayout(
                     leads = false;
                     continue;
                 }
-                String value = valueOf(key).orElse(null);
+                String value =
+                        TablePlan.valueOf(key, target.keys(), table.name()).orElse(null);
                 Conversion.Mapping mapping = mapping(key);
                 if (value == null
                         && mapping.source() == Conversion.ABSENT
@@ -140,18 +137,6 @@ record TableLayout(
                     TablePlan.sourceOf(column.name(), extract.schema()).orElse(Conversion.ABSENT),
                     target.design().settings().rules(),
                     type(column).bounds());
-        }
-
-        private Optional<String> valueOf(HiveColumn key) {
-            try {
-                return target.keys().stream()
-                        .filter(given -> HiveName.identifier(given.name()).equals(key.name()))
-                        .findFirst()
-                        .map(HiveTarget.Key::value)
-                        .map(type(key)::canonical);
-            } catch (BadValueException e) {
-                throw new UsageException("The partition key " + key + " of " + table.name() + ": " + e.getMessage(), e);
-            }
         }
 
         private HiveType type(HiveColumn column) {

@@ -7,6 +7,7 @@ import io.ladle.hive.HiveType;
 import io.ladle.hive.Metastore;
 import io.ladle.hive.TableDesign;
 import io.ladle.hive.TypeRules;
+import io.ladle.row.BadValueException;
 import io.ladle.row.Column;
 import io.ladle.row.FailureException;
 import io.ladle.row.Names;
@@ -101,6 +102,30 @@ record TablePlan(HiveTable table, @Nullable HiveTable existing) {
                 .orElse(new HiveColumn(HiveName.identifier(key.name()), "string", ""));
     }
 
+    static void requireKeys(HiveTable table, List<HiveTarget.Key> keys) {
+        keys.forEach(key -> {
+            if (!table.keyNames().contains(HiveName.identifier(key.name()))) {
+                throw new FailureException(table.name() + " has no partition key \"" + key.name() + "\". "
+                        + (table.isPartitioned()
+                                ? "It is partitioned by " + String.join(", ", table.keyNames()) + "."
+                                : "It is not partitioned."));
+            }
+        });
+    }
+
+    /** The value that the user gave a table's key, as Hive spells it. */
+    static Optional<String> valueOf(HiveColumn key, List<HiveTarget.Key> given, HiveName table) {
+        try {
+            return given.stream()
+                    .filter(candidate -> HiveName.identifier(candidate.name()).equals(key.name()))
+                    .findFirst()
+                    .map(HiveTarget.Key::value)
+                    .map(HiveType.of(key, table)::canonical);
+        } catch (BadValueException e) {
+            throw new UsageException("The partition key " + key + " of " + table + ": " + e.getMessage(), e);
+        }
+    }
+
     /** Whether two locations are one. The authority is left out, since one name node can go by several names. */
     static boolean isSamePlace(Path one, Path other) {
         return one.toUri().getPath().equals(other.toUri().getPath())
@@ -165,14 +190,7 @@ record TablePlan(HiveTable table, @Nullable HiveTable existing) {
         if (table.storage().columns().isEmpty()) {
             throw new UsageException("A Hive table needs a column that is no partition key.");
         }
-        target.keys().forEach(key -> {
-            if (!table.keyNames().contains(HiveName.identifier(key.name()))) {
-                throw new FailureException(name() + " has no partition key \"" + key.name() + "\". "
-                        + (table.isPartitioned()
-                                ? "It is partitioned by " + String.join(", ", table.keyNames()) + "."
-                                : "It is not partitioned."));
-            }
-        });
+        requireKeys(table, target.keys());
         if (!addedColumns().isEmpty() && table.parameters().containsKey("spark.sql.sources.provider")) {
             throw new FailureException("Spark keeps the columns of " + name() + " itself, and would not see new ones."
                     + " Add " + addedColumns() + " with Spark's ALTER TABLE, or leave them out with --columns.");

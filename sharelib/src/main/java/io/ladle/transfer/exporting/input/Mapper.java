@@ -5,6 +5,7 @@ import io.ladle.format.DataFile;
 import io.ladle.format.FileSettings;
 import io.ladle.format.Format;
 import io.ladle.format.Formats;
+import io.ladle.format.typed.TypedOptions;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
 import io.ladle.row.FailureException;
@@ -87,8 +88,8 @@ public final class Mapper {
             Schema rest = candidates.select(candidates.names().stream()
                     .filter(name -> !fixed.containsKey(name))
                     .toList());
-            Reading reading =
-                    read(file, rest, format.columns(data, rest, settings).map(Schema::names), fixed);
+            Reading reading = read(
+                    file, rest, format.columns(data, rest, settings).map(own -> declared(file, own.names())), fixed);
             Schema filled = candidates.select(candidates.names().stream()
                     .filter(reading.origins()::containsKey)
                     .toList());
@@ -108,6 +109,12 @@ public final class Mapper {
         }
         remarks.forEach(run::note);
         return new Mapping(columns, mapped);
+    }
+
+    /** A Hive table's file has the table's columns: those that were added after it was written are NULL in it. */
+    private static List<String> declared(InputFile file, List<String> own) {
+        boolean isTables = file.settings().option(TypedOptions.MISSING_COLUMNS).isPresent();
+        return isTables && !own.stream().allMatch(PLACEHOLDER.asMatchPredicate()) ? file.fields() : own;
     }
 
     private Map<String, MappedFile.Origin> constants(InputFile file) {

@@ -1,6 +1,7 @@
 package io.ladle.transfer.exporting.input;
 
 import io.ladle.format.FileSettings;
+import io.ladle.hive.PartitionNames;
 import io.ladle.row.FailureException;
 import io.ladle.row.TransientException;
 import io.ladle.row.ValueRules;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
@@ -37,8 +37,6 @@ public record PathInput(Path location, FileSettings asked, Optional<ZoneId> zone
 
     private static final String SUCCESS = "_SUCCESS";
     private static final String CHUNK = "chunk";
-    private static final String DEFAULT_PARTITION = "__HIVE_DEFAULT_PARTITION__";
-    private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
     private static final Pattern NUMBERED = Pattern.compile("=(\\d+)(?=/|$)");
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
@@ -140,11 +138,11 @@ public record PathInput(Path location, FileSettings asked, Optional<ZoneId> zone
 
     /** By name, except that {@code chunk=10} comes after {@code chunk=9}. */
     private static int compare(Path one, Path other) {
-        return padded(one).compareTo(padded(other));
+        return padded(one.toUri().getPath()).compareTo(padded(other.toUri().getPath()));
     }
 
-    private static String padded(Path path) {
-        String text = path.toUri().getPath();
+    /** A path or a partition's name, in a form that sorts numbers by their value. */
+    public static String padded(String text) {
         return text.indexOf('=') < 0
                 ? text
                 : NUMBERED.matcher(text).replaceAll(number -> "=" + StringUtils.leftPad(number.group(1), 20, '0'));
@@ -156,14 +154,9 @@ public record PathInput(Path location, FileSettings asked, Optional<ZoneId> zone
             return Optional.empty();
         }
         return Optional.of(new InputFile.Constant(
-                unescape(parts[0]),
-                parts[1].equals(DEFAULT_PARTITION) ? null : unescape(parts[1]),
+                PartitionNames.unescape(parts[0]),
+                parts[1].equals(PartitionNames.NULL) ? null : PartitionNames.unescape(parts[1]),
                 parts[0].equals(CHUNK) ? InputFile.Need.OPTIONAL : need));
-    }
-
-    private static String unescape(String text) {
-        return ESCAPE.matcher(text)
-                .replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
     }
 
     private List<InputFile> describe(Volume volume, Folder folder, Consumer<String> notes) throws IOException {
@@ -201,7 +194,8 @@ public record PathInput(Path location, FileSettings asked, Optional<ZoneId> zone
         return new FileSettings(manifest.format(), options, rules, asked.conventions());
     }
 
-    private static void refuseIfPending(Volume volume, Path directory) throws IOException {
+    /** Refuses a directory that an import is publishing into. */
+    public static void refuseIfPending(Volume volume, Path directory) throws IOException {
         if (volume.exists(new Path(directory, Journal.PENDING))) {
             throw halfPublished(directory);
         }

@@ -1,0 +1,130 @@
+package io.ladle.transfer.hive;
+
+import io.ladle.format.FileSettings;
+import io.ladle.hive.HiveColumn;
+import io.ladle.hive.HiveFormats;
+import io.ladle.hive.HiveName;
+import io.ladle.hive.HiveSite;
+import io.ladle.hive.HiveTable;
+import io.ladle.hive.Metastore;
+import io.ladle.hive.PartitionNames;
+import io.ladle.hive.Storage;
+import io.ladle.row.FailureException;
+import io.ladle.store.Volume;
+import io.ladle.transfer.Run;
+import io.ladle.transfer.exporting.input.Input;
+import io.ladle.transfer.exporting.input.InputFile;
+import io.ladle.transfer.exporting.input.InputSource;
+import io.ladle.transfer.exporting.input.PathInput;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The files of a Hive table, as its metastore describes them.
+ *
+ * @param selections each gives some keys a value, and chooses the partitions that have them all
+ * @param zone the zone that the user named, if any
+ */
+public record TableInput(
+        HiveSite site, HiveName name, List<List<HiveTarget.Key>> selections, FileSettings asked, Optional<ZoneId> zone)
+        implements InputSource {
+
+    @Override
+    public Input find(Run run) throws IOException {
+        HiveTable table;
+        Map<String, Storage> partitions =
+                new TreeMap<>(Comparator.comparing(PathInput::padded).thenComparing(Comparator.naturalOrder()));
+        try (Metastore metastore = site.connect()) {
+            table = metastore.table(name).orElseThrow(() -> new FailureException("Hive has no table " + name + "."));
+            selections.forEach(selection -> TablePlan.requireKeys(table, selection));
+            partitions.putAll(
+                    table.isPartitioned()
+                            ? metastore.partitions(name, choose(table, metastore.partitionNames(name)))
+                            : Map.of("", table.storage()));
+        }
+        Path location = Volume.qualify(table.storage().location().toString(), run.conf());
+        Set<Path> above = new HashSet<>(Set.of(location));
+        List<InputFile> files = new ArrayList<>();
+        for (Map.Entry<String, Storage> partition : partitions.entrySet()) {
+            Path directory = Volume.qualify(partition.getValue().location().toString(), run.conf());
+            for (Path step = directory; Volume.isWithin(step, location) && !step.isRoot(); step = step.getParent()) {
+                above.add(step.getParent());
+            }
+            files.addAll(files(table, partition.getKey(), partition.getValue(), directory, run));
+        }
+        above.remove(location.getParent());
+        for (Path directory : above) {
+            PathInput.refuseIfPending(Volume.of(directory, run.conf()), directory);
+        }
+        List<String> overruled = HiveFormats.overruled(asked, HiveFormats.forReading(table, table.storage(), asked));
+        if (!overruled.isEmpty()) {
+            run.note("The files are read as Hive reads them, whatever " + String.join(" or ", overruled) + " says.");
+        }
+        return new Input(location, files, Input.Completeness.VOUCHED_FOR);
+    }
+
+    private Set<String> choose(HiveTable table, List<String> all) {
+        Set<String> chosen = new HashSet<>();
+        for (List<HiveTarget.Key> selection : selections) {
+            List<String> levels = new ArrayList<>();
+            for (HiveColumn key : table.keys()) {
+                TablePlan.valueOf(key, selection, name)
+                        .ifPresent(value -> levels.add(PartitionNames.level(key.name(), value)));
+            }
+            Set<String> matches = all.stream()
+                    .filter(partition -> List.of(partition.split("/", -1)).containsAll(levels))
+                    .collect(Collectors.toSet());
+            if (matches.isEmpty() && !levels.isEmpty()) {
+                throw new FailureException(name + " has no partition " + String.join("/", levels) + ".");
+            }
+            chosen.addAll(matches);
+        }
+        return chosen;
+    }
+
+    private List<InputFile> files(HiveTable table, String partition, Storage storage, Path directory, Run run)
+            throws IOException {
+        if (!Volume.of(directory, run.conf()).exists(directory)) {
+            throw new FailureException("Hive keeps " + (partition.isEmpty() ? "" : partition + " of ") + name + " in "
+                    + directory + ", which is gone. Create that directory if it is meant to have no rows.");
+        }
+        List<InputFile.Constant> constants = new ArrayList<>();
+        if (!partition.isEmpty()) {
+            PartitionNames.parse(partition)
+                    .forEach((key, value) -> constants.add(
+                            new InputFile.Constant(key, value.equals(PartitionNames.NULL) ? null : value, need(key))));
+        }
+        List<String> fields =
+                table.storage().columns().stream().map(HiveColumn::name).toList();
+        FileSettings settings = HiveFormats.forReading(table, storage, asked);
+        return new PathInput(directory, asked, zone)
+                .find(run).files().stream()
+                        .map(file -> new InputFile(
+                                file.path(),
+                                file.length(),
+                                file.modified(),
+                                settings.withRules(file.settings().rules()),
+                                fields,
+                                constants,
+                                file.rows()))
+                        .toList();
+    }
+
+    /** The target needs a column for a key only if the rows can differ in it. */
+    private InputFile.Need need(String key) {
+        boolean isFixed = selections.size() == 1
+                && selections.get(0).stream()
+                        .anyMatch(given -> HiveName.identifier(given.name()).equals(key));
+        return isFixed || key.equals(TablePlan.CHUNK) ? InputFile.Need.OPTIONAL : InputFile.Need.REQUIRED;
+    }
+}
