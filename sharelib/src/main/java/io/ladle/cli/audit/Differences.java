@@ -20,7 +20,8 @@ final class Differences {
             "--exec", "The job must be in Ladle's metastore. \"ladle metastore --copy\" puts it there.",
             "--show", "It lists the job's flags, not Sqoop's properties. The line incremental.last.value stays.",
             "--update-key", "A key that the table lacks is counted as unmatched, not as exported.",
-            "--hive-import", "No Hive command runs. Ladle writes the table's files and registers them itself.");
+            "--hive-import",
+                    "No Hive command runs. The rows go straight into the table's directory, not by way of --target-dir.");
 
     private Differences() {}
 

@@ -5,6 +5,7 @@ import io.ladle.format.text.TextOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 
 /** What {@code --direct} means for a text file: the dialect that Sqoop's direct mode has for that database. */
 public final class DirectText {
@@ -22,5 +23,14 @@ public final class DirectText {
             options.put(TextOptions.DIRECT, "mysql");
         }
         return options;
+    }
+
+    /** What the {@code postgresql.*} properties say of an export's files. Flags win over them. */
+    static Map<String, String> inputDefaults(Configuration conf) {
+        String nullMarker = conf.get("postgresql.null.string");
+        return new TextOptionsBuilder()
+                .protection(null, conf.get("postgresql.input.enclosedby"), conf.get("postgresql.input.escapedby"))
+                .put(TextOptions.NULL_STRING, nullMarker)
+                .toMap();
     }
 }

@@ -41,10 +41,11 @@ public final class ExportInputFlags {
     /** @param defaults text options that the flags override */
     public FileSettings settings(Map<String, String> defaults, ConnectionSettings connection, Call call) {
         Map<String, String> options = new HashMap<>(defaults);
-        options.putAll(text.inputOptions());
         if (direct) {
+            options.putAll(DirectText.inputDefaults(call.conf()));
             options.putAll(DirectText.options(connection));
         }
+        options.putAll(text.inputOptions());
         return values.settings("", options, call);
     }
 

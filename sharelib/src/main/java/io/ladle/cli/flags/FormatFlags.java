@@ -5,6 +5,7 @@ import io.ladle.database.ConnectionSettings;
 import io.ladle.format.Compression;
 import io.ladle.format.FileSettings;
 import io.ladle.format.Formats;
+import io.ladle.format.text.TextOptions;
 import io.ladle.row.UsageException;
 import java.util.HashMap;
 import java.util.List;
@@ -67,6 +68,9 @@ public final class FormatFlags {
         Map<String, String> options = new HashMap<>(textFlags.outputOptions());
         if (direct) {
             options.putAll(DirectText.options(connection));
+        }
+        if (!call.conf().getBoolean("sqoop.bigdecimal.format.string", true)) {
+            options.put(TextOptions.DECIMAL_EXPONENTS, "true");
         }
         if (codec != null || compress) {
             options.put(Compression.OPTION, (codec == null ? Compression.GZIP : Compression.named(codec)).shortName());

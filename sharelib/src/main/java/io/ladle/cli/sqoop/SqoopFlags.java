@@ -39,7 +39,10 @@ public final class SqoopFlags {
                     ALL,
                     "The jar is not loaded, so changes that you made to its record class have no effect.",
                     "jar-file=")
-            .accept(ALL, "Ladle starts no other program.", "hadoop-home= hadoop-mapred-home= hive-home= hcatalog-home=")
+            .accept(
+                    ALL,
+                    "Ladle runs neither Hadoop's nor Hive's scripts.",
+                    "hadoop-home= hadoop-mapred-home= hive-home= hcatalog-home=")
             .accept(ALL, "Ladle ships its jars only where Oozie has not.", "skip-dist-cache")
             .accept(ALL, "An error always gives its cause and an exit code.", "throw-on-error")
             .accept(ALL, "Ladle picks the dialect by the URL.", "connection-manager=")
@@ -64,6 +67,16 @@ public final class SqoopFlags {
                     "It shaped only the parser of Sqoop's generated class.",
                     "input-fields-terminated-by= input-lines-terminated-by= input-enclosed-by="
                             + " input-optionally-enclosed-by= input-escaped-by= input-null-string= input-null-non-string=")
+            .accept(
+                    Set.of("export"),
+                    "A field is read as the type of the column that it goes to.",
+                    "map-column-java= map-column-hive=")
+            .note(
+                    Set.of("codegen"),
+                    "codegen knows nothing of Hive. Name the table's delimiters; create-hive-table makes the table.",
+                    "hive-import hive-overwrite create-hive-table hive-table= hive-database= hive-partition-key="
+                            + " hive-partition-value= external-table-dir= map-column-hive= hcatalog-table="
+                            + " hcatalog-database= hcatalog-partition-keys= hcatalog-partition-values=")
             .accept(Set.of("metastore"), "A metastore is a directory, so there is no server to stop.", "shutdown")
             .refuse(
                     "A SequenceFile holds Sqoop's generated class. Use --as-avrodatafile or --as-parquetfile.",

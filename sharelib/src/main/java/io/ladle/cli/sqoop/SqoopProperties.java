@@ -25,6 +25,11 @@ public final class SqoopProperties {
                     Treatment.NOTED,
                     "That hook is not called. --json and the action's data say what a run did."),
             new Entry(
+                    "sqoop.bigdecimal.format.string",
+                    "true",
+                    Treatment.NOTED,
+                    "It applies to text files. Where Avro and Parquet hold a decimal as a string, that has no exponent."),
+            new Entry(
                     "sqoop.mysql.export.sleep.ms",
                     "0",
                     Treatment.NOTED,

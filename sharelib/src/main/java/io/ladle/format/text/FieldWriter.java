@@ -49,6 +49,7 @@ final class FieldWriter {
         allowsAmbiguity = settings.rules().allows(Loss.AMBIGUITY);
         harmless = !spelling.alwaysEncloses()
                 && kind != Kind.TEXT
+                && !FlavorPrinter.usesExponents(kind, settings)
                 && !spelling.markerMayBeValue()
                 && (kind != Kind.BOOLEAN || syntax.flavor() != Flavor.POSTGRESQL)
                 && (kind != Kind.BINARY || syntax.flavor() == Flavor.STANDARD)

@@ -37,6 +37,7 @@ final class FlavorPrinter {
     private final ValueRules rules;
     private final ValuePrinter canonical;
     private final boolean base64;
+    private final boolean exponents;
     private final byte[] trueText;
     private final byte[] falseText;
 
@@ -46,6 +47,7 @@ final class FlavorPrinter {
         rules = settings.rules();
         canonical = new ValuePrinter(type, rules);
         base64 = usesBase64(settings);
+        exponents = usesExponents(type.kind(), settings);
         boolean postgresql = flavor == Flavor.POSTGRESQL;
         trueText =
                 (postgresql ? settings.option(TextOptions.BOOLEAN_TRUE_STRING).orElse("TRUE") : "1").getBytes(UTF_8);
@@ -58,11 +60,23 @@ final class FlavorPrinter {
         return Flavor.of(settings) == Flavor.HIVE && settings.conventions() == Conventions.LADLE;
     }
 
+    static boolean usesExponents(Kind kind, FileSettings settings) {
+        return kind.isDecimal()
+                && Boolean.parseBoolean(
+                        settings.option(TextOptions.DECIMAL_EXPONENTS).orElse(""));
+    }
+
     int room(RowBatch batch, int row, int column) {
         return canonical.room(batch, row, column) + trueText.length + falseText.length;
     }
 
     int print(RowBatch batch, int row, int column, byte[] out, int at) {
+        if (exponents && (flavor == Flavor.STANDARD || flavor == Flavor.HIVE)) {
+            String plain = Values.text(batch, row, column);
+            if (plain.contains("0.000000")) {
+                return ascii(new BigDecimal(plain).toString(), out, at);
+            }
+        }
         return switch (flavor) {
             case STANDARD -> canonical.print(batch, row, column, out, at);
             case HIVE -> forHive(batch, row, column, out, at);

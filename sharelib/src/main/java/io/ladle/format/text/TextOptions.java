@@ -47,6 +47,9 @@ public final class TextOptions {
     /** How PostgreSQL's direct text spells false. */
     public static final String BOOLEAN_FALSE_STRING = "boolean-false-string";
 
+    /** A switch: whether a decimal below a millionth is written with an exponent, as {@code BigDecimal} prints it. */
+    public static final String DECIMAL_EXPONENTS = "decimal-exponents";
+
     /** A switch: whether a line names the columns. */
     public static final String HEADER = "header";
 

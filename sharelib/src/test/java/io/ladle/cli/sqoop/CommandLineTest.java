@@ -140,6 +140,27 @@ class CommandLineTest {
     }
 
     @Test
+    void sqoopsPropertyForExponentsWorks() {
+        String query = "SELECT 0.00000001::numeric(12,8) AS a, 0::numeric(30,8) AS b, 10.0000001 AS c";
+
+        importing("-Dsqoop.bigdecimal.format.string=false", "-e", query).succeeds();
+
+        assertThat(DataFiles.lines(target())).containsExactly("1E-8,0E-8,10.0000001");
+    }
+
+    @Test
+    void sqoopsPropertiesForADirectExportWork() throws IOException {
+        database.execute("CREATE TABLE loaded (id int, name text)");
+        Path file = Files.writeString(scratch.resolve("part-m-00000"), "NIL,'a,b'\n");
+        List<String> properties = List.of("-Dpostgresql.null.string=NIL", "-Dpostgresql.input.enclosedby='");
+
+        Cli.ladle("export", properties, database.flags(), "--direct", "--table", "loaded", "--export-dir", file)
+                .succeeds();
+
+        assertThat(database.rows("TABLE loaded")).containsExactly("NULL|a,b");
+    }
+
+    @Test
     void aFlagThatChangesTheLayoutOnlySaysSo() {
         assertThat(importing("--table", "t", "--split-limit", 2).succeeds().err())
                 .contains("--split-limit");
