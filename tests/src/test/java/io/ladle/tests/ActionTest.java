@@ -123,6 +123,27 @@ class ActionTest {
     }
 
     @Test
+    void aSavedJobsSecondRunSeesTheStateOfItsFirst() throws Exception {
+        String metastore = "<meta-connect>${dir}/jobs</meta-connect>";
+        String create = "<job><create>daily</create>" + metastore + "</job>"
+                + "-- import --connect ${jdbcUrl} --username ${username} --password-file ${passwordFile} --table t"
+                        .concat(" --incremental append --check-column id --target-dir ${dir}/out")
+                        .replaceAll("\\S+", "<arg>$0</arg>");
+        String exec = "<job><exec>daily</exec>" + metastore + "</job>";
+        scene.run(Scene.node("ladle", create, "first") + Scene.node("first", exec, "end"))
+                .awaitSuccess();
+
+        scene.database.execute("INSERT INTO t VALUES (6)");
+        assertThat(scene.runAction(exec).awaitSuccess().data("ladle")).containsEntry("rows", "1");
+
+        Workflow deleting = scene.runAction(exec + "<prepare><delete path='${dir}/out'/></prepare>");
+        deleting.await();
+        assertThat(deleting.node("ladle").getErrorMessage()).contains("takes no <delete>");
+        assertThat(cluster.hdfs().lines(scene.directory + "/out"))
+                .containsExactlyInAnyOrder("1", "2", "3", "4", "5", "6");
+    }
+
+    @Test
     void prepareRunsFirstAndAFileIsAtHandInTheLauncher() throws Exception {
         cluster.hdfs().write(scene.directory + "/out/stale", "stale\n");
         cluster.hdfs().write(scene.directory + "/driver.properties", "options=-c work_mem=77MB\n");

@@ -36,6 +36,11 @@ record Prepare(List<Element> steps) {
         Parser parser = new Parser(Tools.create(arguments.tool()));
         parser.parse(arguments.flags(), settings);
         CommandSpec flags = parser.commandLine().getCommandSpec();
+        if (value(flags, "--exec").isPresent()
+                && steps.stream().anyMatch(step -> step.name().equals("delete"))) {
+            throw new UsageException("A saved job may add to what its earlier runs imported, so its action takes no"
+                    + " <delete>. To replace its directory, save the job with --delete-target-dir.");
+        }
         if (Stream.of("--chunk-size", "--incremental", "--append")
                 .allMatch(flag -> value(flags, flag).isEmpty())) {
             return;
