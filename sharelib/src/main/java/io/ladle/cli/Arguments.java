@@ -14,7 +14,11 @@ import java.util.List;
 public record Arguments(String tool, List<String> flags, List<String> connectorArguments) {
     /** Reads the options files that the words name. */
     public static Arguments read(List<String> words) throws IOException {
-        return of(OptionsFile.expand(words, Path::of));
+        List<String> expanded = OptionsFile.expand(words, Path::of);
+        if (expanded.isEmpty() && !words.isEmpty()) {
+            throw new UsageException("The options file is empty, and no tool is named.");
+        }
+        return of(expanded);
     }
 
     public static Arguments of(List<String> words) {

@@ -164,7 +164,7 @@ class SqoopActionTest {
         assertThat(result().lines()).hasSize(52).doesNotHaveDuplicates();
         assertThat(result().counted()).containsExactly("2-2");
         assertThat(String.join("", cluster.hdfs().lines(scene.directory + "/jobs")))
-                .contains("--password-file")
+                .contains("--password-file", "--conventions=sqoop")
                 .doesNotContain(scene.database.password());
     }
 

@@ -8,6 +8,7 @@ import io.ladle.cli.Tool;
 import io.ladle.cli.Tools;
 import io.ladle.cli.flags.ConnectorFlags;
 import io.ladle.cli.sqoop.Flag;
+import io.ladle.format.Conventions;
 import io.ladle.row.FailureException;
 import io.ladle.row.UsageException;
 import io.ladle.state.JobStore;
@@ -27,6 +28,8 @@ import picocli.CommandLine.Option;
 
 @Command(name = "job", description = "Save a command line under a name, and run it again from where it stopped.")
 public final class JobTool implements Tool {
+    private static final String CONVENTIONS = "--conventions";
+
     @Option(names = "--create", paramLabel = "NAME", description = "Save the tool and the flags that follow --.")
     @Nullable
     String create;
@@ -103,6 +106,12 @@ public final class JobTool implements Tool {
         parser.parse(arguments.flags(), new Configuration(call.conf())).forEach(call::note);
         ConnectorFlags.parse(arguments.connectorArguments());
         List<Flag> flags = WithoutSecrets.of(parser.read(arguments.flags()), call::note);
+        // Its next files must be like its first, by whichever name the command is called then.
+        if (call.invocation().conventions() == Conventions.SQOOP
+                && parser.commandLine().getCommandSpec().findOption(CONVENTIONS) != null
+                && !Flag.isAmong(flags, CONVENTIONS)) {
+            flags.add(new Flag(CONVENTIONS, call.conf().get("ladle.conventions", "sqoop")));
+        }
         return new SavedJob(arguments.tool(), flags.stream().map(Flag::word).toList(), arguments.connectorArguments());
     }
 }

@@ -78,6 +78,8 @@ class CommandLineTest {
                 .succeeds();
 
         assertThat(DataFiles.ids(target())).containsExactly(2L);
+        assertThat(Cli.ladle("--options-file", Files.writeString(file, "")).failsWith(2))
+                .contains("empty");
     }
 
     @Test
