@@ -120,10 +120,6 @@ final class FieldReader {
         return new BadRecord(target.name(), error.getMessage() + hint);
     }
 
-    String columnName() {
-        return target.name();
-    }
-
     private Wrapping wrapping(byte[] value, int length) {
         if (!decoder.wasEnclosed()) {
             return Wrapping.BARE;

@@ -1,5 +1,6 @@
 package io.ladle.format.text;
 
+import io.ladle.format.FileSettings;
 import io.ladle.row.BadValueException;
 import io.ladle.row.RowBatch;
 import io.ladle.row.Schema;
@@ -22,7 +23,7 @@ final class HeaderSearch {
     private final TextFile file;
     private final Schema schema;
     private final boolean promised;
-    private final Set<String> columns;
+    private final ColumnNames columns;
     private final RecordReader byPosition;
     private final RowBatch trial;
     private final List<Line> above = new ArrayList<>();
@@ -32,7 +33,7 @@ final class HeaderSearch {
         this.file = file;
         this.schema = schema;
         promised = file.settings().option(TextOptions.HEADER).isPresent();
-        columns = new HashSet<>(schema.names());
+        columns = new ColumnNames(schema.names());
         byPosition = new RecordReader(file, schema.names(), schema);
         trial = new RowBatch(schema);
     }
@@ -47,7 +48,7 @@ final class HeaderSearch {
             if (isRow && file.isFromJob() && !promised && !namesEveryColumnOfACsv(line)) {
                 return Optional.empty();
             }
-            List<String> names = line.asNames(schema);
+            List<String> names = columns.resolve(line.values());
             if (resemblesHeader(names)) {
                 if (isRow && !promised && (schema.width() == 1 || !columns.containsAll(names))) {
                     throw file.failureAt(
@@ -67,7 +68,7 @@ final class HeaderSearch {
 
     /** Spark can write a header, and then names its files part-*.csv. */
     private boolean namesEveryColumnOfACsv(Line line) {
-        return file.isNamedCsv() && columns.containsAll(line.asNames(schema));
+        return file.isNamedCsv() && columns.containsAll(columns.resolve(line.values()));
     }
 
     private boolean resemblesHeader(List<String> names) {
@@ -81,11 +82,14 @@ final class HeaderSearch {
         if (names.stream().anyMatch(name -> !columns.contains(name) && name.matches("(?s)-?\\d.*"))) {
             return promised && above.isEmpty() && known > 0;
         }
-        return 2 * known > possible
-                || (above.isEmpty() && (Line.namesAColumnInPlace(names, schema) || (known > 0 && promised)));
+        return 2 * known > possible || (above.isEmpty() && (columns.anyInPlace(names) || (known > 0 && promised)));
     }
 
     private Layout under(Line header, List<String> names, RecordScanner scanner) throws IOException {
+        // Quotes around a column's name are not part of it, so this file is CSV.
+        FileSettings settings = file.syntax().doubtsQuotes() && scanner.isCoded()
+                ? file.settings().with(TextOptions.OPTIONALLY_ENCLOSED_BY, "\"")
+                : file.settings();
         Set<String> seen = new HashSet<>();
         for (String name : names) {
             if (!name.isEmpty() && !seen.add(name)) {
@@ -106,7 +110,7 @@ final class HeaderSearch {
         if (header.isPadded() && scanner.next()) {
             checkPadding(Line.of(scanner, file.syntax()));
         }
-        return new Layout(header.nextPosition(), Optional.of(names));
+        return new Layout(header.nextPosition(), Optional.of(names), settings);
     }
 
     /** A spreadsheet pads a title with delimiters to the width of the table. */
@@ -162,7 +166,7 @@ final class HeaderSearch {
                                     .count()
                             > Math.max(fitting, cut.size() / 4);
             boolean named = cut.stream()
-                    .anyMatch(line -> line.asNames(schema).stream()
+                    .anyMatch(line -> columns.resolve(line.values()).stream()
                                     .filter(columns::contains)
                                     .count()
                             > 1);

@@ -1,5 +1,6 @@
 package io.ladle.format.text;
 
+import io.ladle.format.FileSettings;
 import io.ladle.row.Schema;
 import java.io.IOException;
 import java.util.List;
@@ -9,8 +10,9 @@ import java.util.Optional;
  * Where a file's rows start, and what stands above them.
  *
  * @param header the name of each field, in the schema's spelling where it has such a column
+ * @param settings the file's settings, with what its header adds to them
  */
-record Layout(long firstRow, Optional<List<String>> header) {
+record Layout(long firstRow, Optional<List<String>> header, FileSettings settings) {
     static Layout of(TextFile file, Schema schema) throws IOException {
         try (RecordScanner scanner = file.scanFrom(file.contentStart())) {
             long toSkip = file.settings()
@@ -20,7 +22,7 @@ record Layout(long firstRow, Optional<List<String>> header) {
             while (toSkip > 0 && scanner.skipLine()) {
                 toSkip--;
             }
-            Layout plain = new Layout(scanner.nextPosition(), Optional.empty());
+            Layout plain = new Layout(scanner.nextPosition(), Optional.empty(), file.settings());
             boolean mayHaveHeader = file.settings()
                     .option(TextOptions.HEADER)
                     .map(Boolean::parseBoolean)

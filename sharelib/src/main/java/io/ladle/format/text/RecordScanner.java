@@ -263,7 +263,7 @@ final class RecordScanner implements Closeable {
             throw new EndlessRecord(
                     nextPosition(),
                     "This record is longer than " + (RowBatch.MAX_ROW_BYTES >> 20)
-                            + " MiB, an eighth of the JVM's heap");
+                            + " MiB, an eighth of the heap, which LADLE_OPTS=-Xmx2g would enlarge");
         }
         int capacity = buffer.length - 2 * BLOCK;
         byte[] target = buffer;

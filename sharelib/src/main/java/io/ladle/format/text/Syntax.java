@@ -125,6 +125,7 @@ record Syntax(
         int encloser = flavor == Flavor.HIVE ? NONE : ascii(encloser(settings).orElse(usualEncloser));
         int escape = ascii(settings.option(ESCAPED_BY).orElse(usualEscape));
         String nullString = settings.option(NULL_STRING).orElse(flavor.nullMarker());
+        boolean oneMarker = flavor == Flavor.HIVE || flavor == Flavor.POSTGRESQL;
         Syntax syntax = new Syntax(
                 flavor,
                 settings.option(FIELDS_TERMINATED_BY)
@@ -137,11 +138,7 @@ record Syntax(
                         : Enclosing.WHERE_NEEDED,
                 escape == encloser ? NONE : escape,
                 nullString,
-                // PostgreSQL has one marker for all types.
-                flavor == Flavor.POSTGRESQL && !nullString.isEmpty()
-                        ? nullString
-                        : settings.option(NULL_NON_STRING)
-                                .orElse(flavor == Flavor.HIVE ? nullString : flavor.nullMarker()),
+                settings.option(NULL_NON_STRING).orElse(oneMarker ? nullString : flavor.nullMarker()),
                 doubts);
         syntax.check();
         return syntax;

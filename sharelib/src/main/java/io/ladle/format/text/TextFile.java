@@ -96,6 +96,10 @@ final class TextFile {
         }
     }
 
+    TextFile with(FileSettings changed) throws IOException {
+        return changed.equals(settings) ? this : new TextFile(file, changed);
+    }
+
     FileSettings settings() {
         return settings;
     }
@@ -187,7 +191,7 @@ final class TextFile {
                     endless.getMessage()
                             + (syntax.encloser() == Syntax.NONE
                                     ? ". Check --input-lines-terminated-by and --input-escaped-by."
-                                    : ". Close the quote that it opens, or pass --input-unquoted if quotes are part of the values."));
+                                    : ". Close any quote that it leaves open, or pass --input-unquoted if quotes are part of the values."));
         }
         if (error instanceof CharacterCodingException) {
             throw failure("is not in " + charset + ". Check --input-encoding.");

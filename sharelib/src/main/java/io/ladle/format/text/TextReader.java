@@ -2,6 +2,7 @@ package io.ladle.format.text;
 
 import io.ladle.format.BadRecords;
 import io.ladle.format.FileRange;
+import io.ladle.row.Kind;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowReader;
 import io.ladle.row.Schema;
@@ -18,10 +19,10 @@ final class TextReader implements RowReader {
     private final long end;
     private final RecordScanner scanner;
 
-    TextReader(TextFile file, FileRange range, Schema wanted, BadRecords badRecords) throws IOException {
-        this.file = file;
+    TextReader(TextFile opened, FileRange range, Schema wanted, BadRecords badRecords) throws IOException {
         this.badRecords = badRecords;
-        layout = Layout.of(file, wanted);
+        layout = Layout.of(opened, wanted);
+        file = opened.with(layout.settings());
         List<String> names = layout.header().orElse(wanted.names());
         List<String> missing =
                 wanted.names().stream().filter(name -> !names.contains(name)).toList();
@@ -30,9 +31,19 @@ final class TextReader implements RowReader {
                     + ". Correct it, or pass --input-skip-lines 1 to take the fields by position.");
         }
         records = new RecordReader(file, names, wanted);
-        blankLines = file.settings().option(TextOptions.BLANK_LINES).orElse(file.isFromJob() ? "rows" : "");
+        blankLines = file.settings().option(TextOptions.BLANK_LINES).orElse(usualBlankLines(file, wanted));
         end = range.end() >= file.length() ? Long.MAX_VALUE : range.end();
         scanner = file.scanFrom(Math.max(range.start(), layout.firstRow()));
+    }
+
+    /** A line with no values cannot be a row of a table that needs a number or a date in each. */
+    private static String usualBlankLines(TextFile file, Schema wanted) {
+        if (file.isFromJob()) {
+            return "rows";
+        }
+        boolean needsValue = wanted.columns().stream()
+                .anyMatch(column -> !column.nullable() && column.kind() != Kind.TEXT && column.kind() != Kind.BINARY);
+        return needsValue ? "skip" : "";
     }
 
     @Override

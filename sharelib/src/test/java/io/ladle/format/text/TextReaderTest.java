@@ -22,8 +22,11 @@ import io.ladle.row.Kind;
 import io.ladle.row.Schema;
 import io.ladle.testing.Rows;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
+import java.sql.Types;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -57,6 +60,7 @@ class TextReaderTest {
                 "1,Zoë,2024-04-03T00:00:00Z,1234.5\n2,Bo,,7",
                 "\n" + CLEAN + "  \n\r\n",
                 HEADER + CLEAN,
+                "\"id\",\"full_name\",day,amount\n1,\"Zoë\",2024-04-03,1234.50\n2,\"Bo\",,7\n",
                 "\uFEFF\"ID\", Full Name ,DAY,Amount\n" + CLEAN,
                 "amount,day,id,full_name\n1234.50,2024-04-03,1,Zoë\n7,,2,Bo\n",
                 "Orders of April\n\n" + HEADER + CLEAN,
@@ -155,6 +159,33 @@ class TextReaderTest {
     }
 
     @Test
+    void aSpreadsheetsEmptyRowsAreLeftOutWhereTheyCannotBeRows() throws IOException {
+        Schema keyed = Schema.of(
+                new Column("id", ColumnType.of(Kind.INTEGER), false, "int", Types.INTEGER, ""), ORDERS.column(1));
+
+        assertThat(read("x.csv", "1,a\n,\n,\n", keyed)).containsExactly(row("1", "a"));
+    }
+
+    @Test
+    void aRecordPastTheLimitIsRefusedWithoutReadingOn() throws IOException {
+        InputStream endless = new InputStream() {
+            @Override
+            public int read() {
+                return 'x';
+            }
+
+            @Override
+            public int read(byte[] bytes, int offset, int length) {
+                Arrays.fill(bytes, offset, offset + length, (byte) 'x');
+                return length;
+            }
+        };
+        TextFile file = new TextFile(file(directory.resolve("x.csv"), new byte[0]), DEFAULTS);
+
+        assertThatThrownBy(() -> file.scan(endless, 0).next()).hasMessageContaining("longer than");
+    }
+
+    @Test
     void badRecordsAreReportedAndFoundAgainWhileReadingGoesOn() throws IOException {
         String content =
                 "1,\"two\nlines\",null,1\n2,x,2023-02-31,1\n3,x,null\n4,x,null,1,1\n5,\"x\"y,null,1\n6,x,null,1";
@@ -182,7 +213,7 @@ class TextReaderTest {
     @Test
     void anUnclosedQuoteFailsTheReadAtItsLine() {
         assertThatThrownBy(() -> read("x.csv", CLEAN + "3,\"open,null,1\n" + CLEAN.repeat(20_000), ORDERS))
-                .hasMessageContainingAll("line 3", "Close the quote");
+                .hasMessageContainingAll("line 3", "Close any quote");
     }
 
     @Test
