@@ -42,6 +42,15 @@
       <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.9</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -71,6 +80,7 @@
                 <artifactItem><groupId>org.xerial.snappy</groupId><artifactId>snappy-java</artifactId><version>1.1.10.5</version></artifactItem>
                 <artifactItem><groupId>org.json</groupId><artifactId>json</artifactId><version>20090211</version></artifactItem>
                 <artifactItem><groupId>hsqldb</groupId><artifactId>hsqldb</artifactId><version>1.8.0.10</version></artifactItem>
+                <artifactItem><groupId>com.mysql</groupId><artifactId>mysql-connector-j</artifactId><version>9.4.0</version></artifactItem>
               </artifactItems>
             </configuration>
           </execution>

@@ -11,7 +11,16 @@ import java.util.stream.Collectors;
 
 /** Real Sqoop 1.4.7 as a child JVM, in Hadoop's local mode. Maven puts its jars in {@code tests/target/sqoop}. */
 public final class SqoopPeer {
+    /** Only the engine has to be built, not the sandbox. */
+    static final Checkout CHECKOUT =
+            new Checkout(Path.of(System.getProperty("ladle.home", "")).toAbsolutePath());
+
     private static final List<String> GENERATE_CODE = List.of("import", "import-all-tables", "export", "codegen");
+    private static final String LOGGING = """
+            log4j.rootLogger=WARN, console
+            log4j.appender.console=org.apache.log4j.ConsoleAppender
+            log4j.appender.console.layout=org.apache.log4j.SimpleLayout
+            """;
 
     private final Path scratch;
     private final List<String> jvmOptions;
@@ -28,6 +37,7 @@ public final class SqoopPeer {
      */
     public ProcessBuilder process(String tool, List<String> flags) throws IOException {
         Path work = Files.createTempDirectory(Files.createDirectories(scratch), "sqoop");
+        Files.writeString(work.resolve("log4j.properties"), LOGGING);
         List<String> words = new ArrayList<>();
         words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         words.addAll(List.of("-Duser.timezone=UTC", "-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=" + work));
@@ -51,7 +61,7 @@ public final class SqoopPeer {
 
     /** Sqoop's own libraries come first. Hadoop and the drivers are the very ones that Ladle runs with. */
     private static String classPath(Path work) throws IOException {
-        Path root = Checkout.find().root();
+        Path root = CHECKOUT.root();
         List<Path> entries = new ArrayList<>(Checkout.jars(root.resolve("tests/target/sqoop")));
         entries.addAll(Checkout.jars(root.resolve("sharelib/target/hadoop")));
         entries.addAll(Checkout.jars(root.resolve("sharelib/target/sharelib")));
