@@ -185,6 +185,7 @@
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
       <version>3.5.9</version>
+      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -197,7 +198,12 @@
       <artifactId>mssql-jdbc</artifactId>
       <version>13.2.1.jre11</version>
     </dependency>
-    <!-- Not shipped, because of their licences. Ladle reaches both through java.sql alone. -->
+    <dependency>
+      <groupId>com.oracle.database.jdbc</groupId>
+      <artifactId>ojdbc11</artifactId>
+      <version>23.9.0.25.07</version>
+    </dependency>
+    <!-- Under the GPL, so it is not shipped. -->
     <dependency>
       <groupId>com.mysql</groupId>
       <artifactId>mysql-connector-j</artifactId>
@@ -209,12 +215,6 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>com.oracle.database.jdbc</groupId>
-      <artifactId>ojdbc11</artifactId>
-      <version>23.9.0.25.07</version>
-      <scope>test</scope>
     </dependency>
 
     <!-- Only asked for the names of its flags. -->

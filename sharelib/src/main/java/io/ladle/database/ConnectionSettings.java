@@ -1,7 +1,9 @@
 package io.ladle.database;
 
+import io.ladle.row.Loss;
 import java.io.Serializable;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,11 @@ public record ConnectionSettings(
         Map<String, String> more = new HashMap<>(options);
         more.put(name, value);
         return new ConnectionSettings(url, driver, properties, more);
+    }
+
+    /** Whether the {@code allow-loss} option lists this loss. It is for the limits that only a dialect knows. */
+    public boolean allows(Loss loss) {
+        return List.of(option("allow-loss").orElse("").split(",")).contains(loss.name());
     }
 
     /** The text with every secret of these settings masked. */

@@ -41,7 +41,7 @@ public abstract class DatabaseTestBase {
     protected abstract TestDatabase start() throws Exception;
 
     /** The server that {@code LADLE_TEST_<product>_URL}, {@code _USER} and {@code _PASSWORD} name, if they do. */
-    protected static Optional<TestDatabase> external(String product) {
+    public static Optional<TestDatabase> external(String product) {
         String prefix = "LADLE_TEST_" + product + "_";
         return Optional.ofNullable(System.getenv(prefix + "URL"))
                 .map(url -> new TestDatabase(

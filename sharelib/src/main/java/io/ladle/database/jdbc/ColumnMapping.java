@@ -21,6 +21,28 @@ public record ColumnMapping(ColumnType type, Reader reader, Writer writer) {
         void write(PreparedStatement statement, RowBatch batch, int row, int column) throws SQLException;
     }
 
+    /** Throws {@link io.ladle.row.BadValueException} for a value, not NULL, that the database would change silently. */
+    public interface Check {
+        Check NONE = (batch, row, column) -> {};
+
+        void run(RowBatch batch, int row, int column);
+
+        default Check and(Check next) {
+            return (batch, row, column) -> {
+                run(batch, row, column);
+                next.run(batch, row, column);
+            };
+        }
+    }
+
+    /** Checks each value before it is bound. */
+    public ColumnMapping checking(Check check) {
+        return withWriter((statement, batch, row, column) -> {
+            check.run(batch, row, column);
+            writer.write(statement, batch, row, column);
+        });
+    }
+
     public ColumnMapping withReader(Reader other) {
         return new ColumnMapping(type, other, writer);
     }

@@ -4,9 +4,7 @@ import io.ladle.database.Database;
 import io.ladle.database.Sink;
 import io.ladle.database.Source;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 
 /** Any database that has a JDBC driver and no dialect of its own. */
 public final class GenericDialect extends JdbcDialect {
@@ -29,12 +27,7 @@ public final class GenericDialect extends JdbcDialect {
 
     @Override
     protected Database database(Session session, JdbcErrors errors) throws SQLException {
-        // Plain JDBC cannot tell a slow query from a hung server, so there is no timeout unless the user sets one.
-        Optional<Duration> timeout = Session.timeout(session.settings());
-        if (timeout.isPresent()) {
-            session.connection()
-                    .setNetworkTimeout(Runnable::run, (int) timeout.get().toMillis());
-        }
+        session.limitSilence();
         JdbcTypes types = session.settings().url().startsWith(H2) ? new H2Types() : new JdbcTypes();
         return new JdbcDatabase(
                 session, errors, JdbcSyntax.of(session.connection().getMetaData()), types) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.row.BadValueException;
 import io.ladle.row.ColumnType;
+import io.ladle.row.Kind;
 import io.ladle.row.RowBatch;
 import io.ladle.row.Special;
 import io.ladle.row.Values;
@@ -161,6 +162,16 @@ public final class Mappings {
     public static void writeBytes(PreparedStatement statement, RowBatch batch, int row, int column)
             throws SQLException {
         statement.setBytes(column + 1, bytesAt(batch, row, column));
+    }
+
+    /** Refuses a date or a timestamp outside the years 1 to 9999. */
+    public static void requireFourDigitYear(RowBatch batch, int row, int column) {
+        int year = batch.schema().column(column).kind() == Kind.DATE
+                ? dateAt(batch, row, column).getYear()
+                : timestampAt(batch, row, column).getYear();
+        if (year < 1 || year > 9999) {
+            throw cannotHold(batch, row, column);
+        }
     }
 
     /** The error for a value such as {@code infinity}, for which the database has no counterpart. */

@@ -56,6 +56,14 @@ public class Session implements AutoCloseable {
         });
     }
 
+    /** Plain JDBC cannot tell a slow query from a hung server, so there is no timeout unless the user sets one. */
+    public final void limitSilence() throws SQLException {
+        Optional<Duration> timeout = timeout(settings);
+        if (timeout.isPresent()) {
+            connection.setNetworkTimeout(Runnable::run, (int) timeout.get().toMillis());
+        }
+    }
+
     public final Connection connection() {
         return connection;
     }

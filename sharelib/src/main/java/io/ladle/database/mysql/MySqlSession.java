@@ -4,9 +4,7 @@ import io.ladle.database.ConnectionSettings;
 import io.ladle.database.jdbc.Session;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -74,10 +72,7 @@ final class MySqlSession extends Session {
             // An export counts rows that other connections staged after its transaction began.
             connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
         }
-        Optional<Duration> timeout = timeout(settings());
-        if (timeout.isPresent()) {
-            connection().setNetworkTimeout(Runnable::run, (int) timeout.get().toMillis());
-        }
+        limitSilence();
     }
 
     Client client() {

@@ -1,0 +1,87 @@
+package io.ladle.database.oracle;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.row.UsageException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The {@code oraoop.*} and {@code oracle.*} properties of Sqoop's two Oracle connectors. */
+record OracleOptions(ConnectionSettings settings) {
+    private static final String CONSISTENT = "oraoop.import.consistent.read";
+    private static final String SCN = "oraoop.import.consistent.read.scn";
+    private static final String STATEMENTS = "oraoop.oracle.session.initialization.statements";
+
+    private static final Set<String> HONOURED = Set.of(CONSISTENT, SCN, STATEMENTS);
+
+    /** These change how rows are moved, and never which. */
+    private static final Set<String> TUNING = Set.of(
+            "oraoop.block.allocation",
+            "oraoop.chunk.method",
+            "oraoop.disabled",
+            "oraoop.import.hint",
+            "oraoop.jdbc.url.verbatim",
+            "oraoop.locations",
+            "oraoop.no.logging",
+            "oraoop.oracle.append.values.hint.usage",
+            "oraoop.oracle.rac.service.name",
+            "oraoop.table.import.where.clause.location",
+            "oraoop.temporary.table.storage.clause");
+
+    private static final Map<String, String> INSTEAD = Map.of(
+            "oraoop.import.partitions", "Select the rows with --where, or with PARTITION (name) in a --query.",
+            "oraoop.import.omit.lobs.and.long", "Name the other columns with --columns.",
+            "oraoop.timestamp.string", "Dates and timestamps keep their types. For text, use TO_CHAR in a --query.",
+            "oraoop.export.merge", "Use --update-key with --update-mode allowinsert.",
+            "oraoop.update.key.extra.columns", "List every column of the key in --update-key.",
+            "oraoop.template.table", "Create the target first.",
+            "oraoop.drop.table", "Use --replace.");
+
+    void refuseWhatIsNotHonoured() {
+        settings.options().forEach((name, value) -> {
+            boolean inEffect = !value.isBlank() && !value.equalsIgnoreCase("false");
+            if (name.startsWith("oraoop.") && inEffect && !HONOURED.contains(name) && !TUNING.contains(name)) {
+                throw new UsageException("Ladle does not do what -D" + name + " asks for. "
+                        + INSTEAD.getOrDefault(name, "Leave it out."));
+            }
+        });
+        if (!scn().matches("\\d*")) {
+            throw new UsageException("-D" + SCN + " takes a whole number, and got \"" + scn() + "\".");
+        }
+    }
+
+    Map<String, String> driverProperties() {
+        return settings.options().entrySet().stream()
+                .filter(option -> option.getKey().matches("oracle\\.(jdbc|net)\\..*"))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    String timeZone() {
+        return settings.option("oracle.sessionTimeZone")
+                .or(() -> settings.option("time-zone").filter(zone -> !zone.equals("Z")))
+                .orElse("UTC");
+    }
+
+    /** Whether the user would rather fail than read without an SCN. */
+    boolean demandsOneScn() {
+        return !scn().isEmpty()
+                || settings.option(CONSISTENT).filter("true"::equalsIgnoreCase).isPresent();
+    }
+
+    /** The SCN to read as of; empty for the present one. */
+    String scn() {
+        return settings.option(SCN)
+                .map(String::strip)
+                .filter(scn -> !scn.equals("0"))
+                .orElse("");
+    }
+
+    List<String> initialStatements() {
+        return Stream.of(settings.option(STATEMENTS).orElse("").split(";"))
+                .map(String::strip)
+                .filter(statement -> !statement.isEmpty() && !statement.startsWith("--"))
+                .toList();
+    }
+}

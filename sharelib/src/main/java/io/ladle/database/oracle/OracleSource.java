@@ -1,0 +1,220 @@
+package io.ladle.database.oracle;
+
+import io.ladle.database.Catalog;
+import io.ladle.database.Estimate;
+import io.ladle.database.OpenWriters;
+import io.ladle.database.Selection;
+import io.ladle.database.Snapshot;
+import io.ladle.database.TableName;
+import io.ladle.database.jdbc.JdbcSource;
+import io.ladle.database.jdbc.JdbcSyntax;
+import io.ladle.database.jdbc.JdbcTypes;
+import io.ladle.database.jdbc.OpenTransactions;
+import io.ladle.database.jdbc.Session;
+import io.ladle.database.jdbc.Splitter;
+import io.ladle.database.jdbc.StagedSql;
+import io.ladle.row.Column;
+import io.ladle.row.FailureException;
+import io.ladle.row.Kind;
+import io.ladle.row.RowReader;
+import io.ladle.row.Schema;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads as of one SCN where the user may learn the SCN and flash back, and else as any JDBC database. */
+final class OracleSource extends JdbcSource {
+    /** Either needs a grant. TIMESTAMP_TO_SCN needs none, but may lie before rows that were already seen. */
+    private static final List<String> CURRENT_SCN =
+            List.of("SELECT DBMS_FLASHBACK.GET_SYSTEM_CHANGE_NUMBER FROM dual", "SELECT current_scn FROM v$database");
+
+    /** For some seconds after DDL, no SCN counts as later than the DDL. */
+    private static final long MILLIS_AFTER_DDL = 3000;
+
+    private static final int TRIES_AFTER_DDL = 4;
+
+    /** Flashback is not for a remote table, a temporary one, or an external one. */
+    private static final Set<Integer> NO_FLASHBACK = Set.of(2070, 8187, 30657);
+
+    private static final String WRITERS = """
+            SELECT t.inst_id || '.' || t.xidusn || '.' || t.xidslot || '.' || t.xidsqn,
+                   'session ' || s.sid || ' of user ' || s.username || ', open since ' || t.start_time
+            FROM gv$transaction t LEFT JOIN gv$session s ON s.inst_id = t.inst_id AND s.saddr = t.ses_addr""";
+
+    private final OracleSession oracle;
+
+    OracleSource(OracleSession session, JdbcSyntax syntax, JdbcTypes types, Catalog catalog) {
+        super(session, syntax, types, catalog);
+        this.oracle = session;
+    }
+
+    @Override
+    public Snapshot snapshot(List<Selection> selections) throws SQLException {
+        join(Snapshot.UNSHARED);
+        OracleOptions options = new OracleOptions(session.settings());
+        Snapshot snapshot = shareable(selections, options.scn());
+        if (!snapshot.isShared() && options.demandsOneScn()) {
+            throw new FailureException(
+                    "A consistent read was asked for, and this user cannot make one. It needs FLASHBACK on the table, and EXECUTE on DBMS_FLASHBACK or SELECT on V_$DATABASE.");
+        }
+        oracle.hold(snapshot, selections);
+        return snapshot;
+    }
+
+    private Snapshot shareable(List<Selection> selections, String wanted) throws SQLException {
+        for (int tries = 1; ; tries++) {
+            try {
+                Snapshot snapshot = new Snapshot(wanted.isEmpty() ? currentScn() : wanted);
+                for (Selection selection : snapshot.isShared() ? selections : List.<Selection>of()) {
+                    // A query is only parsed, since its first row may take all its work.
+                    String few = selection.origin() instanceof Selection.FromTable ? "ROWNUM = 1" : "1 = 0";
+                    session.strings(
+                            "SELECT 1 " + from(new Selection(selection.origin(), List.of(), List.of(few)), snapshot));
+                }
+                return snapshot;
+            } catch (SQLException e) {
+                if (OracleErrors.isNotGranted(e) || NO_FLASHBACK.contains(e.getErrorCode())) {
+                    return Snapshot.UNSHARED;
+                }
+                if (e.getErrorCode() != OracleErrors.DEFINITION_CHANGED
+                        || tries == TRIES_AFTER_DDL
+                        || !wanted.isEmpty()) {
+                    throw e;
+                }
+                OpenTransactions.sleep(MILLIS_AFTER_DDL);
+            }
+        }
+    }
+
+    private String currentScn() throws SQLException {
+        for (String query : CURRENT_SCN) {
+            try {
+                return session.list(query, row -> row.getBigDecimal(1).toPlainString())
+                        .get(0);
+            } catch (SQLException e) {
+                if (!OracleErrors.isNotGranted(e)) {
+                    throw e;
+                }
+            }
+        }
+        return "";
+    }
+
+    /** Oracle has no READ UNCOMMITTED, and its readers block nobody. */
+    @Override
+    public void join(Snapshot snapshot) throws SQLException {
+        session.connection().rollback();
+    }
+
+    @Override
+    protected String afterTable(Snapshot snapshot) {
+        return snapshot.isShared() ? "AS OF SCN " + snapshot.token() : "";
+    }
+
+    @Override
+    public String query(Selection selection, Snapshot snapshot) {
+        return syntax.select(asOf(selection, snapshot), afterTable(snapshot));
+    }
+
+    @Override
+    protected String from(Selection selection) {
+        return from(selection, oracle.snapshotOf(selection));
+    }
+
+    private String from(Selection selection, Snapshot snapshot) {
+        return syntax.from(asOf(selection, snapshot), afterTable(snapshot));
+    }
+
+    /** AS OF after a subquery applies to every table in it. */
+    private Selection asOf(Selection selection, Snapshot snapshot) {
+        if (!snapshot.isShared() || !(selection.origin() instanceof Selection.FromQuery query)) {
+            return selection;
+        }
+        String sql = "SELECT * FROM (" + syntax.parse(query.sql()).text() + ") " + afterTable(snapshot);
+        return new Selection(new Selection.FromQuery(sql), selection.columns(), selection.conditions());
+    }
+
+    @Override
+    protected Splitter splitter(Snapshot snapshot) {
+        return new RowidSplitter(this, session, snapshot);
+    }
+
+    /** The server turns instants into UTC. The driver would use its own rules for zones, and a session zone of its own. */
+    @Override
+    public RowReader read(String query, Schema schema) throws SQLException {
+        if (schema.columns().stream().noneMatch(column -> column.kind() == Kind.ZONED_TIMESTAMP)) {
+            return super.read(query, schema);
+        }
+        String columns = schema.columns().stream()
+                .map(column -> column.kind() == Kind.ZONED_TIMESTAMP
+                        ? "SYS_EXTRACT_UTC(" + syntax.quote(column.name()) + ")"
+                        : syntax.quote(column.name()))
+                .collect(Collectors.joining(", "));
+        return super.read("SELECT " + columns + " FROM (" + query + ")", schema);
+    }
+
+    @Override
+    protected int fetchSize(Schema schema) {
+        Optional<Integer> chosen =
+                Session.number(session.settings(), "oracle.row.fetch.size").filter(rows -> rows > 0);
+        return chosen.orElse(super.fetchSize(schema));
+    }
+
+    @Override
+    public Estimate estimate(Selection selection) throws SQLException {
+        if (!(selection.origin() instanceof Selection.FromTable from)) {
+            return Estimate.UNKNOWN;
+        }
+        TableName name = from.table().name();
+        return session
+                .list(
+                        "SELECT num_rows, num_rows * avg_row_len FROM all_tables WHERE owner = ? AND table_name = ? AND num_rows > 0",
+                        row -> new Estimate(row.getLong(1), row.getLong(2)),
+                        name.schema(),
+                        name.name())
+                .stream()
+                .findFirst()
+                .orElse(Estimate.UNKNOWN);
+    }
+
+    @Override
+    public Instant now() throws SQLException {
+        return session.list(
+                        "SELECT SYS_EXTRACT_UTC(CURRENT_TIMESTAMP) FROM dual",
+                        row -> row.getObject(1, LocalDateTime.class).toInstant(ZoneOffset.UTC))
+                .get(0);
+    }
+
+    /** A transaction is listed from its first change on. */
+    @Override
+    public OpenWriters awaitWriters(Selection selection, Column key, Duration patience) throws SQLException {
+        if ("PHYSICAL STANDBY"
+                .equals(session.strings("SELECT SYS_CONTEXT('USERENV', 'DATABASE_ROLE') FROM dual")
+                        .get(0))) {
+            return new OpenWriters.Invisible("a standby cannot see the transactions that are open on its primary");
+        }
+        try {
+            Session.Work<List<OpenTransactions.Holder>> open = () -> session.list(WRITERS, OpenTransactions::holder);
+            OpenWriters writers = OpenTransactions.outlast(open.run(), open, patience);
+            boolean clustered = StagedSql.number(session, "SELECT COUNT(DISTINCT inst_id) FROM gv$session") > 1;
+            return clustered
+                            && writers instanceof OpenWriters.Ended
+                            && key.kind().isDecimal()
+                    ? new OpenWriters.Invisible(
+                            "each RAC instance keeps its own values of a sequence that is not ORDER, and may use them at any later time")
+                    : writers;
+        } catch (SQLException e) {
+            if (!OracleErrors.isNotGranted(e)) {
+                throw e;
+            }
+            return new OpenWriters.Invisible(
+                    "this user cannot see open transactions; SELECT on SYS.GV_$TRANSACTION and SYS.GV_$SESSION would let it");
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.ladle.database.sqlserver;
+
+import io.ladle.database.Match;
+import io.ladle.database.StagedRows;
+import io.ladle.database.Table;
+import io.ladle.database.jdbc.JdbcChanges;
+import io.ladle.database.jdbc.JdbcSyntax;
+import io.ladle.database.jdbc.Session;
+import io.ladle.row.Schema;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Updates are one MERGE, and inserts keep the identities that were staged. */
+final class SqlServerChanges extends JdbcChanges {
+    SqlServerChanges(Session session, JdbcSyntax syntax) {
+        super(session, syntax);
+    }
+
+    @Override
+    public void excludeOtherExports(Table target) throws SQLException {
+        new ApplicationLocks(session, target.name().schema())
+                .lockUntilCommit(target.name().name());
+    }
+
+    @Override
+    protected String update(Table target, StagedRows rows, Match match, List<String> assigned) {
+        return super.update(target, rows, match, assigned) + ";";
+    }
+
+    @Override
+    protected long insertWhere(Table target, StagedRows rows, String where) throws SQLException {
+        return new IdentityInsert(session, syntax, target, rows.columns())
+                .during(() -> super.insertWhere(target, rows, where));
+    }
+
+    @Override
+    protected String overriding() {
+        return "";
+    }
+
+    @Override
+    public void advanceIdentities(Table target, Schema loaded) {
+        // An identity moves past every value that is inserted.
+    }
+}

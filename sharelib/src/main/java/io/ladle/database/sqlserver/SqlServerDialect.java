@@ -1,0 +1,49 @@
+package io.ladle.database.sqlserver;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.database.Database;
+import io.ladle.database.jdbc.JdbcDialect;
+import io.ladle.database.jdbc.JdbcErrors;
+import io.ladle.database.jdbc.Session;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** SQL Server 2012 and later, through Microsoft's driver. */
+public final class SqlServerDialect extends JdbcDialect {
+    /**
+     * Whatever the server's defaults: rows are counted, nothing is cut silently, and a refused row ends only its statement.
+     */
+    private static final String SETTINGS = "SET NOCOUNT OFF; SET ANSI_WARNINGS ON; SET XACT_ABORT OFF";
+
+    @Override
+    public boolean accepts(String url) {
+        return url.startsWith("jdbc:sqlserver:");
+    }
+
+    @Override
+    protected List<String> drivers(String url) {
+        return List.of("com.microsoft.sqlserver.jdbc.SQLServerDriver");
+    }
+
+    /** For this driver a property overrides the URL, so a default must give way by itself. */
+    @Override
+    protected Map<String, String> defaults(ConnectionSettings settings) {
+        Map<String, String> defaults = new HashMap<>(Map.of("applicationName", "ladle", "packetSize", "16383"));
+        defaults.keySet().removeIf(name -> settings.url().matches("(?is).*;\\s*" + name + "\\s*=.*"));
+        return defaults;
+    }
+
+    @Override
+    protected JdbcErrors errors(ConnectionSettings settings) {
+        return new SqlServerErrors(settings);
+    }
+
+    @Override
+    protected Database database(Session session, JdbcErrors errors) throws SQLException {
+        session.execute(SETTINGS);
+        session.limitSilence();
+        return new SqlServerDatabase(session, errors);
+    }
+}

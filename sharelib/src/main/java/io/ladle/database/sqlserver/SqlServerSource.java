@@ -1,0 +1,132 @@
+package io.ladle.database.sqlserver;
+
+import io.ladle.database.Catalog;
+import io.ladle.database.Estimate;
+import io.ladle.database.OpenWriters;
+import io.ladle.database.Selection;
+import io.ladle.database.Snapshot;
+import io.ladle.database.jdbc.JdbcSource;
+import io.ladle.database.jdbc.JdbcSyntax;
+import io.ladle.database.jdbc.JdbcTypes;
+import io.ladle.database.jdbc.OpenTransactions;
+import io.ladle.database.jdbc.Session;
+import io.ladle.row.Column;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads under SNAPSHOT isolation where the database allows it. Connections cannot share a snapshot. */
+final class SqlServerSource extends JdbcSource {
+    /** The driver's number for the isolation level. */
+    private static final int SNAPSHOT = 0x1000;
+
+    private static final Set<Integer> NOT_GRANTED = Set.of(229, 262, 297, 300, 371);
+
+    private static final String SIZE = """
+            SELECT SUM(p.rows), (SELECT SUM(u.used_pages) * 8192 FROM sys.partitions q
+                                 JOIN sys.allocation_units u ON u.container_id = q.partition_id
+                                 WHERE q.object_id = p.object_id AND q.index_id < 2)
+            FROM sys.partitions p WHERE p.object_id = OBJECT_ID(?) AND p.index_id < 2 GROUP BY p.object_id""";
+
+    /** Those that have written to this database's log, and those whose first write is under way. */
+    private static final String WRITERS = """
+            SELECT d.transaction_id, CONCAT('session ', s.session_id, ' of login ', s.login_name, ', open since ',
+                                            CONVERT(varchar(19), d.database_transaction_begin_time, 120))
+            FROM sys.dm_tran_database_transactions d
+            JOIN sys.dm_tran_session_transactions t ON t.transaction_id = d.transaction_id
+            JOIN sys.dm_exec_sessions s ON s.session_id = t.session_id
+            WHERE d.database_id = DB_ID() AND s.session_id <> @@SPID AND d.database_transaction_begin_time IS NOT NULL
+            UNION
+            SELECT r.transaction_id, CONCAT('session ', r.session_id, ', running ', r.command) FROM sys.dm_exec_requests r
+            WHERE r.database_id = DB_ID() AND r.session_id <> @@SPID
+              AND r.command IN ('INSERT', 'UPDATE', 'MERGE', 'BULK INSERT')""";
+
+    SqlServerSource(Session session, JdbcSyntax syntax, JdbcTypes types, Catalog catalog) {
+        super(session, syntax, types, catalog);
+    }
+
+    @Override
+    public void join(Snapshot snapshot) throws SQLException {
+        boolean allowed = !session.strings(
+                        "SELECT name FROM sys.databases WHERE database_id = DB_ID() AND snapshot_isolation_state = 1")
+                .isEmpty();
+        session.connection().rollback();
+        if (allowed) {
+            session.connection().setTransactionIsolation(SNAPSHOT);
+        }
+        super.join(snapshot);
+    }
+
+    @Override
+    protected String afterTable(Snapshot snapshot) {
+        return session.settings()
+                .option("table-hints")
+                .map(hints -> "WITH (" + syntax.parse(hints).text() + ")")
+                .orElse("");
+    }
+
+    @Override
+    protected String countOfRows() {
+        return "COUNT_BIG(*)";
+    }
+
+    @Override
+    public Estimate estimate(Selection selection) throws SQLException {
+        if (!(selection.origin() instanceof Selection.FromTable from)) {
+            return Estimate.UNKNOWN;
+        }
+        return session
+                .list(
+                        SIZE,
+                        row -> new Estimate(row.getLong(1), row.getLong(2)),
+                        syntax.quote(from.table().name()))
+                .stream()
+                .findFirst()
+                .orElse(Estimate.UNKNOWN);
+    }
+
+    /** The server knows the least rowversion that an open transaction holds, so below it there is nobody to wait for. */
+    @Override
+    public Optional<String> greatestKey(Selection selection, Column key) throws SQLException {
+        return super.greatestKey(
+                SqlServerTypes.isRowVersion(key)
+                        ? selection.where(syntax.quote(key.name()) + " < MIN_ACTIVE_ROWVERSION()")
+                        : selection,
+                key);
+    }
+
+    @Override
+    public Instant now() throws SQLException {
+        return session.list(
+                        "SELECT SYSUTCDATETIME()",
+                        row -> row.getObject(1, LocalDateTime.class).toInstant(ZoneOffset.UTC))
+                .get(0);
+    }
+
+    @Override
+    public OpenWriters awaitWriters(Selection selection, Column key, Duration patience) throws SQLException {
+        if (!session.strings("SELECT 1 WHERE DATABASEPROPERTYEX(DB_NAME(), 'Updateability') = 'READ_ONLY'")
+                .isEmpty()) {
+            return new OpenWriters.Invisible(
+                    "a read-only replica cannot see the transactions that are open on its primary");
+        }
+        if (SqlServerTypes.isRowVersion(key)) {
+            return new OpenWriters.Ended();
+        }
+        try {
+            Session.Work<List<OpenTransactions.Holder>> open = () -> session.list(WRITERS, OpenTransactions::holder);
+            return OpenTransactions.outlast(open.run(), open, patience);
+        } catch (SQLException e) {
+            if (!NOT_GRANTED.contains(e.getErrorCode())) {
+                throw e;
+            }
+            return new OpenWriters.Invisible(
+                    "this login cannot see open transactions; GRANT VIEW SERVER STATE would let it, and a rowversion check column needs no grant");
+        }
+    }
+}

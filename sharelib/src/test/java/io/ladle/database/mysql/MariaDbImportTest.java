@@ -1,0 +1,106 @@
+package io.ladle.database.mysql;
+
+import static io.ladle.testing.Cli.ladle;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ladle.testing.Cli;
+import io.ladle.testing.MariaDbServer;
+import io.ladle.testing.TestDatabase;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Chunks and increments, through the command. */
+class MariaDbImportTest {
+    @TempDir
+    Path directory;
+
+    private final TestDatabase database = MariaDbServer.shared().newDatabase();
+
+    private Cli.Result nextChunk(TestDatabase as, Object... flags) {
+        return ladle(
+                "import",
+                as.flags(),
+                "--table",
+                "events",
+                "--chunk-size",
+                20,
+                "--state",
+                directory.resolve("state"),
+                "--target-dir",
+                directory.resolve("out"),
+                flags);
+    }
+
+    @Test
+    void aSmallerKeyThatCommitsLateIsNotLost() throws SQLException {
+        database.execute("CREATE TABLE events (id INT AUTO_INCREMENT PRIMARY KEY)");
+        try (Connection slow = database.connect();
+                Statement statement = slow.createStatement()) {
+            slow.setAutoCommit(false);
+            statement.execute("INSERT INTO events VALUES ()");
+            database.execute("INSERT INTO events VALUES ()");
+
+            Cli.Result early = nextChunk(database, "--writer-wait", 1);
+            assertThat(early.rows()).isZero();
+            assertThat(early.err()).contains("of user ladle");
+            slow.commit();
+        }
+
+        assertThat(nextChunk(database).rows()).isEqualTo(2);
+        assertThat(nextChunk(database).rows()).isZero();
+    }
+
+    @Test
+    void aUserWhoCannotSeeWritersIsToldTheGrant() {
+        database.execute("CREATE TABLE events (id INT PRIMARY KEY) SELECT seq id FROM seq_1_to_30");
+        MariaDbServer.shared()
+                .superuser()
+                .execute("GRANT SELECT ON *.* TO reader@'127.0.0.1' IDENTIFIED BY '" + database.password() + "'");
+
+        Cli.Result first = nextChunk(database.as("reader"));
+
+        assertThat(first.rows()).isEqualTo(20);
+        assertThat(first.err()).contains("GRANT PROCESS");
+    }
+
+    @Test
+    void timestampsDivideChunksExactlyAndTheUsersSqlKeepsTheServersZone() {
+        database.execute(
+                "CREATE TABLE events (at TIMESTAMP(6) NULL) SELECT FROM_UNIXTIME(1730611800.000001 + seq) at FROM seq_1_to_30");
+        TestDatabase tokyo = new TestDatabase(
+                database.url() + "?sessionVariables=time_zone='+09:00'", database.user(), database.password());
+
+        assertThat(nextChunk(tokyo, "--check-column", "at").rows()).isEqualTo(20);
+        assertThat(nextChunk(tokyo, "--check-column", "at").rows()).isEqualTo(10);
+        assertThat(ladle(
+                                "import",
+                                tokyo.flags(),
+                                "--table",
+                                "events",
+                                "--where",
+                                "HOUR(at) = 14",
+                                "--target-dir",
+                                directory.resolve("local"))
+                        .rows())
+                .isEqualTo(30);
+    }
+
+    @Test
+    void aWrongPasswordOrDatabaseIsNotWorthARetry() {
+        for (TestDatabase server : List.of(database, MariaDbServer.withMySqlUrl(database))) {
+            assertThat(ladle("list-tables", new TestDatabase(server.url(), server.user(), "not-the-one").flags())
+                            .failsWith(1))
+                    .contains("Check --username");
+            assertThat(ladle(
+                                    "list-tables",
+                                    new TestDatabase(server.url() + "x", server.user(), server.password()).flags())
+                            .failsWith(1))
+                    .contains("database's name");
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package io.ladle.database.oracle;
+
+import static io.ladle.testing.Rows.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ladle.database.Capability;
+import io.ladle.database.DialectSuite;
+import io.ladle.database.Dialects;
+import io.ladle.database.Selection;
+import io.ladle.database.Snapshot;
+import io.ladle.database.TypeCase;
+import io.ladle.row.BadValueException;
+import io.ladle.testing.TestDatabase;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** On a real server if LADLE_TEST_ORACLE_URL is set, whose user needs the grants that the manual lists; else on H2. */
+class OracleTest extends DialectSuite {
+    @TempDir
+    static Path directory;
+
+    private final boolean real = external("ORACLE").isPresent();
+
+    @Override
+    protected TestDatabase start() {
+        return external("ORACLE").orElseGet(() -> OracleOnH2.create(directory));
+    }
+
+    @Override
+    protected Set<Capability> lacks() {
+        return real
+                ? Set.of(Capability.SCHEMAS, Capability.QUOTES_IN_NAMES, Capability.EMPTY_STRINGS)
+                : Set.of(Capability.SHARED_SNAPSHOT, Capability.VISIBLE_WRITERS, Capability.EMPTY_STRINGS);
+    }
+
+    @Override
+    protected String bigint() {
+        return "NUMBER(19)";
+    }
+
+    @Override
+    protected void analyze(String table) throws SQLException {
+        execute(real ? "BEGIN DBMS_STATS.GATHER_TABLE_STATS(USER, '" + table + "'); END;" : "ANALYZE");
+    }
+
+    @Override
+    protected List<TypeCase> typeCases() {
+        String anywhere = """
+                NUMBER(10)    | -1234567890   | decimal(10,0) | -1234567890
+                NUMBER(15,2)  | -1.25         | decimal(15,2) | -1.25
+                NUMBER(38,0)  | 99999999999999999999999999999999999999 | decimal(38,0) | 99999999999999999999999999999999999999
+                VARCHAR2(20 CHAR) | 'it''s é' | text(20)      | it's é
+                CLOB          | 'é'           | text          | é
+                DATE          | TIMESTAMP '2024-03-10 02:30:00' | timestamp(0) | 2024-03-10 02:30:00.0
+                TIMESTAMP(9)  | TIMESTAMP '2024-01-02 03:04:05.123456789' | timestamp(9) | 2024-01-02 03:04:05.123456789
+                TIMESTAMP WITH TIME ZONE | TIMESTAMP '2024-11-03 05:30:00 +00:00' | zoned_timestamp(6) | 2024-11-03 05:30:00.0
+                """;
+        String onOracle = """
+                NUMBER        | 1E-51         | decimal       | 0.000000000000000000000000000000000000000000000000001
+                NUMBER(5,-2)  | 1200          | decimal(7,0)  | 1200
+                FLOAT         | 0.25          | decimal       | 0.25
+                BINARY_FLOAT  | 1.1f          | float         | 1.1
+                BINARY_DOUBLE | 1e-300d       | double        | 1.0E-300
+                NVARCHAR2(5)  | N'é€'         | text(5)       | é€
+                RAW(4)        | HEXTORAW('00ff') | binary(4)  | 00 ff
+                BLOB          | HEXTORAW('0a') | binary       | 0a
+                TIMESTAMP WITH LOCAL TIME ZONE | TIMESTAMP '2024-11-03 01:30:00 -04:00' | zoned_timestamp(6) | 2024-11-03 05:30:00.0
+                """;
+        return TypeCase.table(real ? anywhere + onOracle : anywhere);
+    }
+
+    @Override
+    protected boolean canBeKey(TypeCase value) {
+        return !value.declared().endsWith("LOB");
+    }
+
+    @Test
+    void aSynonymLeadsToItsTable() throws Exception {
+        String table = numbers(2);
+        String synonym = freshName();
+        execute("CREATE SYNONYM " + synonym + " FOR " + table);
+        afterwards("DROP SYNONYM " + synonym);
+
+        assertThat(database.catalog().table(synonym))
+                .isEqualTo(database.catalog().table(table));
+    }
+
+    @Test
+    void anEmptyStringBecomesNullOnlyIfThatIsAllowed() throws Exception {
+        String table = create("v VARCHAR2(5)");
+        assertThatThrownBy(() -> load(table, List.of(row(""))))
+                .isInstanceOf(BadValueException.class)
+                .hasMessageContaining("--allow-loss range");
+
+        database.close();
+        database = Dialects.open(server.settings(Map.of("allow-loss", "RANGE")));
+        load(table, List.of(row("")));
+
+        assertThat(read(all(table))).containsExactly(row((String) null));
+    }
+
+    @Test
+    void aQuoteInsideAnAlternativeLiteralEndsNothing() {
+        assertThat(new OracleSyntax()
+                        .parse("a = q'[it's; $CONDITIONS)]' AND $CONDITIONS")
+                        .text())
+                .isEqualTo("a = q'[it's; $CONDITIONS)]' AND (1 = 1)");
+    }
+
+    @Test
+    void aTableAndAQueryAreBothReadAsOfTheScn() throws Exception {
+        Snapshot scn = new Snapshot("42");
+
+        assertThat(database.source().query(all(numbers(0)).where("n = 1"), scn))
+                .endsWith("\" AS OF SCN 42 WHERE (n = 1)");
+        assertThat(database.source().query(Selection.ofQuery("SELECT 1 FROM t"), scn))
+                .isEqualTo("SELECT * FROM (SELECT 1 FROM t) AS OF SCN 42");
+    }
+}
