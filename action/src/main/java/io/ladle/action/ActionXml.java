@@ -67,6 +67,19 @@ final class ActionXml {
         return steps;
     }
 
+    /** The properties in {@code configuration}, where {@code ladle.FLAG} is a default for that flag. */
+    List<Setting> properties() {
+        List<Setting> properties = new ArrayList<>();
+        for (Element configuration : children(resolved, "configuration")) {
+            for (Element property : children(configuration)) {
+                properties.add(new Setting(
+                        property.getChildTextTrim("name", property.getNamespace()),
+                        property.getChildTextTrim("value", property.getNamespace())));
+            }
+        }
+        return properties;
+    }
+
     private void add(List<Setting> command, List<Element> elements, List<Element> asWritten) {
         String previous = "";
         for (int i = 0; i < elements.size(); i++) {

@@ -10,7 +10,7 @@ final class InlinePasswords {
                     + " Take it out, use <password-file> or <password-alias>, and change the password.";
 
     private static final Pattern FLAG =
-            Pattern.compile("--(meta-)?password(=.*)?|-D[^=]*(?i:password)=.+", Pattern.DOTALL);
+            Pattern.compile("--?(meta-)?password([=\\s].*)?|(-D[^=]*|ladle\\.)(?i:password)=.+", Pattern.DOTALL);
     private static final Pattern URL = Pattern.compile("(--[a-z-]+=)?jdbc:.*", Pattern.DOTALL);
     private static final Pattern URL_PASSWORD = Pattern.compile(
             "(?i)[?&;:(,]\\s*[\\w.]*(password\\d?|pwd)\\s*=\\s*[^&;\\s]" // a property
@@ -24,7 +24,8 @@ final class InlinePasswords {
     }
 
     private static boolean occurIn(Setting setting) {
-        return (setting.name.equals("arg") && FLAG.matcher(setting.value).matches())
+        return setting.name.equals("ladle.password")
+                || (setting.name.equals("arg") && FLAG.matcher(setting.value).matches())
                 || (URL.matcher(setting.value).matches()
                         && URL_PASSWORD.matcher(setting.value).find());
     }

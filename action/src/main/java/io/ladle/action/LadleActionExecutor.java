@@ -49,7 +49,7 @@ public class LadleActionExecutor extends JavaActionExecutor {
             WorkflowInstance workflow = instance(context);
             ActionXml xml = new ActionXml(resolved, asWritten(workflow, action), workflow.getConf()::get);
             List<Setting> command = xml.command();
-            if (InlinePasswords.occurIn(command)) {
+            if (InlinePasswords.occurIn(command) || InlinePasswords.occurIn(xml.properties())) {
                 throw new ActionExecutorException(
                         ActionExecutorException.ErrorType.ERROR, LauncherFailure.USAGE, InlinePasswords.REMEDY);
             }

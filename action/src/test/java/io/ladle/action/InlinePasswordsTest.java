@@ -12,6 +12,9 @@ class InlinePasswordsTest {
             strings = {
                 "--password",
                 "--password=x",
+                "-password",
+                "--password x",
+                "ladle.password=x",
                 "-Dladle.password=x",
                 "jdbc:postgresql://db/a?user=u&password=x",
                 "jdbc:postgresql://db/a?sslpassword=x",

@@ -77,6 +77,14 @@ class ActionErrorTest {
     }
 
     @Test
+    void aPasswordInTheConfigurationIsRefused() throws Exception {
+        Workflow job = scene.runAction(IMPORT
+                + "<configuration><property><name>ladle.password</name><value>x</value></property></configuration>");
+
+        assertThat(failure(job, "LADLE_USAGE", 0).getErrorMessage()).contains("holds a password");
+    }
+
+    @Test
     void theSchemaHasNoPasswordElement() {
         assertThatThrownBy(() -> scene.runAction("<import><password>x</password></import>"))
                 .hasMessageContaining("E0701")

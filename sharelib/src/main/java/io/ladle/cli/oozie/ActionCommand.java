@@ -17,6 +17,9 @@ final class ActionCommand {
         if (elements.isEmpty()) {
             throw new UsageException("The action names no tool. Add an element such as <import> or <export>.");
         }
+        if (elements.get(0).name().equals("arg")) {
+            return elements.stream().map(Element::value).toList();
+        }
         String tool = elements.get(0).value();
         CommandSpec spec = new Parser(Tools.create(tool)).commandLine().getCommandSpec();
         List<String> words = new ArrayList<>(List.of(tool));

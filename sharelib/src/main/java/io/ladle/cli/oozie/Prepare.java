@@ -51,7 +51,11 @@ record Prepare(List<Element> steps) {
                 // It may name an HCatalog partition, which no file system can qualify.
                 Path pattern = new Path(step.value())
                         .makeQualified(FileSystem.getDefaultUri(settings), Volume.qualify(".", settings));
-                if (coversTarget(pattern, Volume.qualify(target(flags), settings))) {
+                Path target = Volume.qualify(target(flags), settings);
+                // Any directory in the warehouse may be the target of one of all the tables.
+                if (arguments.tool().equals("import-all-tables")
+                        ? overlaps(pattern, target)
+                        : coversTarget(pattern, target)) {
                     throw refusal(step, "the rows that earlier runs imported");
                 }
                 if (state.isPresent() && overlaps(pattern, Volume.qualify(state.get(), settings))) {

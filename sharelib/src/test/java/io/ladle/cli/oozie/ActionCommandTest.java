@@ -15,7 +15,8 @@ class ActionCommandTest {
 
     @Test
     void argsAloneAreACommandLine() {
-        assertThat(words("arg=import&arg=--username&arg=")).containsExactly("import", "--username", "");
+        assertThat(words("arg=--options-file&arg=f&arg=--null-string&arg="))
+                .containsExactly("--options-file", "f", "--null-string", "");
     }
 
     @Test
