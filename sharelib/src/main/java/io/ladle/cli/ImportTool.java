@@ -8,6 +8,7 @@ import io.ladle.cli.flags.RowFlags;
 import io.ladle.cli.flags.RunFlags;
 import io.ladle.cli.flags.TargetFlags;
 import io.ladle.format.FileSettings;
+import io.ladle.format.typed.TypedOptions;
 import io.ladle.transfer.Connector;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
@@ -54,12 +55,15 @@ final class ImportTool implements Tool {
 
     ImportRequest request(Connector connector, Rows rows, @Nullable Increment increment, Call call) throws IOException {
         FileSettings settings = format.settings(connector.settings(), call);
+        if (settings.format().equals("avro") && rows.origin() instanceof Rows.OfTable table) {
+            settings = settings.with(TypedOptions.RECORD_NAME, table.name());
+        }
         return new ImportRequest(
                 call.connector(connector
                         .settings()
                         .withOption("time-zone", settings.rules().zone().getId())),
                 rows,
-                hive.destination(target, rows, increment, settings, call),
+                target.withMergeKey(hive.destination(target, rows, increment, settings, call)),
                 increment,
                 target.temporaryRoot(call),
                 null);

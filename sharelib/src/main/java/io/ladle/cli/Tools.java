@@ -21,6 +21,7 @@ public final class Tools {
             "export",
             "migrate",
             "create-hive-table",
+            "merge",
             "state",
             "job",
             "metastore",
@@ -41,6 +42,7 @@ public final class Tools {
             case "import" -> new ImportTool();
             case "export" -> new ExportTool();
             case "migrate" -> new MigrateTool();
+            case "merge" -> new MergeTool();
             case "state" -> new StateTool();
             case "help", "--help", "-h" -> new HelpTool();
             case "init" -> new InitTool();

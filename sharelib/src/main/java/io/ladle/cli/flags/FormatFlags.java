@@ -6,6 +6,7 @@ import io.ladle.format.Compression;
 import io.ladle.format.FileSettings;
 import io.ladle.format.Formats;
 import io.ladle.format.text.TextOptions;
+import io.ladle.format.typed.TypedOptions;
 import io.ladle.row.UsageException;
 import java.util.HashMap;
 import java.util.List;
@@ -74,6 +75,9 @@ public final class FormatFlags {
         }
         if (codec != null || compress) {
             options.put(Compression.OPTION, (codec == null ? Compression.GZIP : Compression.named(codec)).shortName());
+        }
+        if (avro && call.conf().getBoolean(TypedOptions.AVRO_DECIMALS, false)) {
+            options.put(TypedOptions.AVRO_DECIMALS, "true");
         }
         return values.settings(format().orElse(Formats.TEXT), options, call);
     }

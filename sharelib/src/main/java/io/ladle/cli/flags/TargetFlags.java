@@ -4,12 +4,16 @@ import io.ladle.cli.Call;
 import io.ladle.format.Conventions;
 import io.ladle.format.FileSettings;
 import io.ladle.row.UsageException;
+import io.ladle.transfer.importing.Destination;
 import io.ladle.transfer.importing.DirectoryDestination;
 import io.ladle.transfer.importing.Increment;
 import io.ladle.transfer.importing.Layout.WriteMode;
 import io.ladle.transfer.importing.Rows;
+import io.ladle.transfer.merging.MergingDestination;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,13 @@ public final class TargetFlags {
             names = "--delete-target-dir",
             description = "Replace the files that are there, once the new ones are complete.")
     boolean replace;
+
+    @Option(
+            names = "--merge-key",
+            paramLabel = "COLUMN",
+            split = ",",
+            description = "Add to the files that are there, in place of the rows that have the same values here.")
+    List<String> mergeKey = new ArrayList<>();
 
     @Option(
             names = "--temporary-rootdir",
@@ -60,6 +71,18 @@ public final class TargetFlags {
         return !noManifest && settings.conventions() != Conventions.SQOOP;
     }
 
+    /** The destination, made to merge if there is a key. */
+    public Destination withMergeKey(Destination destination) {
+        if (mergeKey.isEmpty()) {
+            return destination;
+        }
+        if (!(destination instanceof DirectoryDestination directory)) {
+            throw new UsageException("--merge-key works on a directory. Give --target-dir in place of the Hive flags.");
+        }
+        return new MergingDestination(
+                directory, mergeKey.stream().map(String::strip).toList());
+    }
+
     public @Nullable Path temporaryRoot(Call call) throws IOException {
         return temporaryRoot == null ? null : call.path(temporaryRoot);
     }
@@ -86,7 +109,12 @@ public final class TargetFlags {
             throw new UsageException(
                     "Each chunk gets a directory of its own, so --append does not go with --chunk-size.");
         }
-        if (append || (increment != null && increment.mode() == Increment.Mode.APPEND)) {
+        if (!mergeKey.isEmpty()
+                && (replace || (increment != null && increment.mode().isChunked()))) {
+            throw new UsageException("--merge-key keeps one directory up to date, so it does not go with"
+                    + " --delete-target-dir or --chunk-size.");
+        }
+        if (append || !mergeKey.isEmpty() || (increment != null && increment.mode() == Increment.Mode.APPEND)) {
             return WriteMode.APPEND;
         }
         return replace ? WriteMode.REPLACE : WriteMode.CREATE;

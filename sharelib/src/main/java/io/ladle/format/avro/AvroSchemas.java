@@ -72,7 +72,16 @@ public final class AvroSchemas {
     static Column original(Column column, Schema.Field field) {
         Column named = column.withName(Objects.requireNonNullElse(field.getProp(COLUMN_NAME), field.name()));
         int jdbcType = NumberUtils.toInt(field.getProp(SQL_TYPE), column.jdbcType());
-        return column.kind() == Kind.BIGINT ? StoredTypes.epochMillis(named, jdbcType) : named;
+        if (field.getProp(COLUMN_NAME) == null || !StoredTypes.asSqoop(column).equals(column)) {
+            return named;
+        }
+        return new Column(
+                named.name(),
+                column.type(),
+                true,
+                StoredTypes.SQOOP_TYPE,
+                column.kind() == Kind.BIGINT ? jdbcType : column.jdbcType(),
+                "");
     }
 
     static Schema record(io.ladle.row.Schema stored, FileSettings settings) {

@@ -14,6 +14,9 @@ import java.sql.Types;
 public final class StoredTypes {
     public static final long SECONDS_A_DAY = 86_400;
 
+    /** The {@link Column#databaseType} of a file's column that is laid out just as Sqoop would. */
+    public static final String SQOOP_TYPE = "sqoop";
+
     /** Hive, Spark and ORC itself stop here. */
     private static final int MOST_DECIMAL_DIGITS = 38;
 
@@ -51,7 +54,8 @@ public final class StoredTypes {
 
     /** A long that stands for a value of the JDBC type. */
     public static Column epochMillis(Column column, int jdbcType) {
-        return new Column(column.name(), ColumnType.of(Kind.BIGINT), true, "", jdbcType, column.comment());
+        return new Column(
+                column.name(), ColumnType.of(Kind.BIGINT), true, column.databaseType(), jdbcType, column.comment());
     }
 
     /** Hive has one timestamp, a wall clock, in one unit for each format. */

@@ -28,6 +28,21 @@ public interface Destination {
      */
     default void catchUp(Delivery last, Run run) throws IOException {}
 
+    /** Whether imported rows take the place of those with their keys, so that delivering them again does no harm. */
+    default boolean replacesByKey() {
+        return false;
+    }
+
+    /**
+     * Decides, once the new files are written, what becomes of those that the target has.
+     *
+     * @param superseded the files of this run's earlier delivery
+     */
+    default Revision revise(Layout layout, Output imported, Workspace workspace, List<String> superseded, Run run)
+            throws IOException {
+        return new Revision(Output.NONE, superseded, () -> {});
+    }
+
     /** Follows the publication of the files. A retry calls it again for files that are published already. */
     default void register(Layout layout, Delivery delivery, Run run) throws IOException {}
 }

@@ -79,6 +79,9 @@ public final class Importer {
             return report.doneBefore(earlier);
         }
 
+        if (request.destination().replacesByKey()) {
+            own = PublishedFiles.NONE;
+        }
         Choice choice = choose(earlier);
         if (choice.isEmpty() && (isChunked() || volume.exists(layout.target()))) {
             return report.nothingNew(choice.portion());

@@ -7,7 +7,9 @@ import java.util.TreeMap;
 
 /** What one task, or all of them, read and wrote. */
 public record Output(long rowsRead, List<WrittenFile> files, Map<String, Long> tallies) implements Serializable {
-    static Output sum(List<Output> outputs) {
+    public static final Output NONE = new Output(0, List.of(), Map.of());
+
+    public static Output sum(List<Output> outputs) {
         Map<String, Long> tallies = new TreeMap<>();
         outputs.forEach(output -> output.tallies.forEach((what, count) -> tallies.merge(what, count, Long::sum)));
         return new Output(
@@ -16,7 +18,7 @@ public record Output(long rowsRead, List<WrittenFile> files, Map<String, Long> t
                 tallies);
     }
 
-    long rowsWritten() {
+    public long rowsWritten() {
         return files.stream().mapToLong(WrittenFile::rows).sum();
     }
 }

@@ -33,11 +33,14 @@ record Shipment(ImportRequest request, Run run, Extract extract, Layout layout, 
             ledger.claim(choice.position(), claim);
             request.destination().beforeWriting(layout, workspace, superseded, run);
             output = plan.execute(request, extract, layout, workspace.files(), run);
+            Revision revision = request.destination().revise(layout, output, workspace, superseded, run);
+            output = Output.sum(List.of(output, revision.rewritten()));
             makeDurable(output, workspace);
             request.destination().beforePublishing(layout, output.files(), superseded, run);
-            publisher.publish(output.files(), manifest(choice, output), superseded, (commit, files) -> {
+            publisher.publish(output.files(), manifest(choice, output), revision.superseded(), (commit, files) -> {
                 run.cancellation().check();
-                ledger.written(claim.written(commit, files));
+                revision.precondition().check();
+                ledger.written(claim.written(commit, revision.imported(files)));
             });
         } catch (IOException | SQLException | RuntimeException | OutOfMemoryError e) {
             cleanUpAfter(e, claim, workspace);
@@ -72,10 +75,11 @@ record Shipment(ImportRequest request, Run run, Extract extract, Layout layout, 
         }
     }
 
-    /** A state must not outlast a power cut that its files did not. Other imports can simply be run again. */
+    /** Neither a state nor the removal of merged files may outlast a power cut that the new files did not. Other imports can simply be run again. */
     private void makeDurable(Output output, Workspace workspace) throws IOException {
         Increment increment = request.increment();
-        if (increment != null && increment.state() != null) {
+        if ((increment != null && increment.state() != null)
+                || request.destination().replacesByKey()) {
             for (WrittenFile file : output.files()) {
                 workspace.volume().sync(new Path(workspace.files(), file.name()));
             }
