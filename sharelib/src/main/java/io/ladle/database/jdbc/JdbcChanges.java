@@ -16,6 +16,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Changes in standard SQL. In every statement the target is {@code t} and the staged rows are {@code s}. */
 public class JdbcChanges implements Changes {
@@ -132,6 +134,12 @@ public class JdbcChanges implements Changes {
 
     @Override
     public long run(String text, StagedRows rows) throws SQLException {
+        Matcher ending = Pattern.compile("(?i)(?:^|;)\\s*(" + transactionEnders() + ")\\b")
+                .matcher(syntax.code(text));
+        if (ending.find()) {
+            throw new UsageException("--migrate-sql runs inside the transaction that publishes the rows, and "
+                    + ending.group(1) + " would end it.");
+        }
         long changed = -1;
         try (Statement statement = session.statement()) {
             boolean hasResult = statement.execute(text.replace(STAGING, sql.relation(rows)));
@@ -147,6 +155,13 @@ public class JdbcChanges implements Changes {
                     + "Give a statement that changes the target, such as INSERT INTO ... SELECT ...");
         }
         return changed;
+    }
+
+    /** The first words of the statements that commit or roll back, as a regular expression. */
+    protected String transactionEnders() throws SQLException {
+        return session.connection().getMetaData().dataDefinitionCausesTransactionCommit()
+                ? "COMMIT|ROLLBACK|CREATE|ALTER|DROP|TRUNCATE"
+                : "COMMIT|ROLLBACK";
     }
 
     /** Standard SQL, as far as the database has an information schema that shows the next value. */

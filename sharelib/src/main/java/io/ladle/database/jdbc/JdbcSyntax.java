@@ -83,6 +83,11 @@ public class JdbcSyntax implements Syntax {
         return "OFFSET " + skipped + " ROWS FETCH NEXT 1 ROWS ONLY";
     }
 
+    /** The text with its literals, quoted names and comments blanked out. */
+    final String code(String sql) {
+        return lexicon.code(sql);
+    }
+
     public final UserSql parse(String sql) {
         return new UserSql(sql, lexicon);
     }

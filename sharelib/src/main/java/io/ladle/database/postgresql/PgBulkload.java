@@ -118,9 +118,15 @@ final class PgBulkload implements BulkProgram {
     }
 
     private List<String> options(Table staging, Staging.Lifetime lifetime) throws SQLException {
+        // Its own names for these files would hold the schema's, slashes and all. The third, for duplicates, is never
+        // written, and leaving that one to the program has it create the directory.
+        String files = session.strings("SHOW data_directory").get(0) + "/pg_bulkload/"
+                + staging.name().name();
         List<String> options = new ArrayList<>(List.of(
                 "INPUT=stdin",
                 "OUTPUT=" + syntax.quote(staging.name()),
+                "LOGFILE=" + files + ".log",
+                "PARSE_BADFILE=" + files + ".prs",
                 "TYPE=CSV",
                 "ENCODING=UTF8",
                 "ESCAPE=\\",

@@ -49,6 +49,11 @@ final class PostgresChanges extends JdbcChanges {
     }
 
     @Override
+    protected String transactionEnders() {
+        return "COMMIT|END|ROLLBACK|ABORT";
+    }
+
+    @Override
     protected String overriding() {
         return server.isAtLeast(1000) ? "OVERRIDING SYSTEM VALUE" : "";
     }

@@ -149,7 +149,7 @@ record Plan(
         }
         List<Column> named = new ArrayList<>();
         for (Column parameter : declared.columns()) {
-            String own = parameter.name().isEmpty() ? "$" + (named.size() + 1) : parameter.name();
+            String own = parameter.name().isEmpty() ? "parameter_" + (named.size() + 1) : parameter.name();
             named.add(parameter.withName(asked.isEmpty() ? own : asked.get(named.size())));
         }
         Table table = new Table(routine.name(), new Schema(named), List.of(), Set.of(), Set.of(), Set.of(), "");

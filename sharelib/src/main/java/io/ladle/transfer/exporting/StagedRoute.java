@@ -114,9 +114,7 @@ final class StagedRoute {
         Optional<StageRecord> record = stages.read(name);
         Changes changes = database.publisher().changes();
         if (userTable != null && !changes.isEmpty(userTable)) {
-            boolean ours = record.filter(
-                            found -> found.runId().equals(plan.run().identity().id()))
-                    .isPresent();
+            boolean ours = isOurs(record);
             if (!ours && record.filter(StageRecord::isWaiting).isPresent()) {
                 throw new FailureException(
                         userTable.name() + " holds rows that another run staged, and that wait to be"
@@ -136,6 +134,11 @@ final class StagedRoute {
         database.connection().commit();
         stages.drop(name, List.of());
         return database;
+    }
+
+    private boolean isOurs(Optional<StageRecord> record) {
+        return record.filter(found -> found.runId().equals(plan.run().identity().id()))
+                .isPresent();
     }
 
     private Job<Staged> job(List<List<Part>> shares) {
@@ -253,7 +256,8 @@ final class StagedRoute {
         try {
             order.connector().uncancellable().use(database -> {
                 Stages stages = new Stages(database, plan.target().name());
-                if (waiting.isEmpty()) {
+                // If the lock went with its connection, another run may have taken the name meanwhile.
+                if (waiting.isEmpty() && (!stages.keepsRecords() || isOurs(stages.read(name)))) {
                     if (userTable != null) {
                         database.publisher().changes().deleteAll(userTable);
                     }

@@ -22,6 +22,7 @@ import io.ladle.transfer.exporting.load.Rejects;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -69,8 +70,9 @@ public record Migration(Order order, Database database, StagedRows rows) {
         Change change = order.change();
         // The user's SQL may group or join the rows, so it means something else for a part of them.
         boolean inPieces = care == Care.IN_PIECES && rows.ordinal().isPresent() && !change.hasSql();
-        if (inPieces) {
-            for (Table table : rows.tables()) {
+        for (Table table : rows.tables()) {
+            // A user's own table is not Ladle's to alter.
+            if (inPieces && table.name().name().toLowerCase(Locale.ROOT).startsWith(Staging.PREFIX)) {
                 publisher.staging().index(table);
             }
         }

@@ -12,6 +12,7 @@ import io.ladle.store.RecordLog;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.exporting.load.Care;
+import io.ladle.transfer.exporting.load.RejectFiles;
 import io.ladle.transfer.exporting.load.Rejects;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -127,6 +128,13 @@ public final class Publication {
         } catch (FailureException e) {
             // The rows that were in the way may be those of a twin: another launcher attempt that is still alive.
             return overtaken(e);
+        }
+        if (order.change().mode() == Change.Mode.REPLACE
+                && applied.totals().rows() == 0
+                && applied.totals().rejected() > 0) {
+            RejectFiles.remark(applied.rejects(), order.run());
+            throw new FailureException(
+                    "Every row was rejected, and --replace would empty the target. It is unchanged.");
         }
         String rejectDirectory =
                 order.rejectDirectory(applied.rejects()).map(Path::toString).orElse("");
