@@ -136,6 +136,29 @@ class SqoopActionTest {
                 .doesNotContain(scene.database.password());
     }
 
+    @Test
+    void anExportFromAnOptionsFileCountsItsRowsOnTheJdkThatTheLauncherWasGiven() throws Exception {
+        scene.properties.putAll(ON_LADLE);
+        scene.database.execute("CREATE TABLE loaded (id int, name text)");
+        cluster.hdfs().write(scene.directory + "/in/part-m-00000", "1,a\n2,null\n3,c\n");
+        cluster.hdfs().write(scene.directory + "/option.par", "export\r\n--table\r\nLOADED\r\n");
+        String jdk = System.getProperty("java.home");
+
+        Workflow workflow = scene.run(node("ladle", """
+                <configuration>
+                  <property><name>oozie.launcher.env</name><value>JAVA_HOME=%s</value></property>
+                </configuration>
+                <command>--options-file option.par %s --export-dir ${dir}/in -m 1</command>
+                <file>${dir}/option.par</file>
+                """.formatted(jdk, CONNECT), "count") + counting("ladle"))
+                .awaitSuccess();
+
+        assertThat(scene.database.rows("TABLE loaded")).containsExactly("1|a", "2|NULL", "3|c");
+        assertThat(cluster.hdfs().list(scene.directory + "/counted")).containsExactly("3-3");
+        assertThat(jobConfiguration(workflow.node("ladle").getExternalChildIDs()))
+                .contains("<name>mapreduce.map.env.JAVA_HOME</name><value>" + jdk + "<");
+    }
+
     private String jobConfiguration(String jobId) throws IOException {
         RemoteIterator<LocatedFileStatus> files =
                 cluster.hdfs().fileSystem().listFiles(new org.apache.hadoop.fs.Path("/"), true);

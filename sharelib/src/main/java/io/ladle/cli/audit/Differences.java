@@ -11,6 +11,8 @@ import org.apache.hadoop.conf.Configuration;
 final class Differences {
     private static final Map<String, String> BY_TOOL = Map.of(
             "codegen", "It writes a Java record with no ties to Sqoop, and compiles nothing.",
+            "merge",
+                    "Text files with no manifest need --columns and their delimiter flags, in place of the record class.",
             "metastore", "No server starts. A metastore is a directory.",
             "import-all-tables", "Several tables go at once, and one that fails does not stop the others.",
             "version", "It prints Ladle's version.");

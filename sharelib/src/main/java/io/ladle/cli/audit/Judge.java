@@ -11,11 +11,14 @@ import io.ladle.cli.sqoop.OptionsFile;
 import io.ladle.cli.sqoop.Refusals;
 import io.ladle.cli.sqoop.SqoopProperties;
 import io.ladle.cli.sqoop.Translation;
+import io.ladle.database.ConnectionSettings;
+import io.ladle.database.oracle.OracleOptions;
 import io.ladle.row.UsageException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -70,6 +73,9 @@ record Judge(Configuration site) {
                         .filter(flag -> flag.name().equals("-D") && flag.text().contains("="))
                         .toList(),
                 conf);
+
+        Map<String, String> forOracle = conf.getValByRegex("^oraoop\\.(?!import\\.consistent)");
+        new OracleOptions(new ConnectionSettings("", null, Map.of(), forOracle)).refuseWhatIsNotHonoured();
 
         List<String> differences = new ArrayList<>(translation.notes());
         differences.addAll(SqoopProperties.check(conf));

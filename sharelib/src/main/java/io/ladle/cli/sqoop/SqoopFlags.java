@@ -77,6 +77,11 @@ public final class SqoopFlags {
                     "hive-import hive-overwrite create-hive-table hive-table= hive-database= hive-partition-key="
                             + " hive-partition-value= external-table-dir= map-column-hive= hcatalog-table="
                             + " hcatalog-database= hcatalog-partition-keys= hcatalog-partition-values=")
+            .add(
+                    Treatment.REFUSED,
+                    Set.of("import-all-tables"),
+                    "On import-all-tables it would send every table to one place. Use --hive-import and --hive-database.",
+                    "hive-table= hcatalog-table= hcatalog-storage-stanza= external-table-dir=")
             .accept(Set.of("metastore"), "A metastore is a directory, so there is no server to stop.", "shutdown")
             .refuse(
                     "A SequenceFile holds Sqoop's generated class. Use --as-avrodatafile or --as-parquetfile.",

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The {@code oraoop.*} and {@code oracle.*} properties of Sqoop's two Oracle connectors. */
-record OracleOptions(ConnectionSettings settings) {
+public record OracleOptions(ConnectionSettings settings) {
     private static final String CONSISTENT = "oraoop.import.consistent.read";
     private static final String SCN = "oraoop.import.consistent.read.scn";
     private static final String STATEMENTS = "oraoop.oracle.session.initialization.statements";
@@ -39,7 +39,7 @@ record OracleOptions(ConnectionSettings settings) {
             "oraoop.template.table", "Create the target first.",
             "oraoop.drop.table", "Use --replace.");
 
-    void refuseWhatIsNotHonoured() {
+    public void refuseWhatIsNotHonoured() {
         settings.options().forEach((name, value) -> {
             boolean inEffect = !value.isBlank() && !value.equalsIgnoreCase("false");
             if (name.startsWith("oraoop.") && inEffect && !HONOURED.contains(name) && !TUNING.contains(name)) {

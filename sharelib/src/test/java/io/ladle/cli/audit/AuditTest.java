@@ -41,7 +41,9 @@ class AuditTest {
                         "<command>${wf:actionData('x')['command']}</command>",
                         "<command>job --meta-connect jdbc:hsqldb:hsql://h/sqoop --exec j</command>",
                         "<command>job --create j -- import --incremental append</command>",
-                        "<command>import --options-file elsewhere.par</command>"));
+                        "<command>import --options-file elsewhere.par</command>",
+                        "<configuration><property><name>oraoop.import.partitions</name><value>P1</value></property></configuration>"
+                                + "<arg>import</arg>"));
         write("alone.txt", "# no tool\r\n--connect\r\njdbc:x://h?password=hunter22\r\n--as-sequencefile\r\n");
         write("broken.xml", "<sqoop xmlns='uri:oozie:sqoop-action:0.4'><arg>");
         write("README", "Run it with\n--table\n");
@@ -58,11 +60,12 @@ class AuditTest {
                         "unknown daily/workflow.xml:5",
                         "refused daily/workflow.xml:6 job",
                         "different daily/workflow.xml:7 job",
-                        "unknown daily/workflow.xml:8");
+                        "unknown daily/workflow.xml:8",
+                        "refused daily/workflow.xml:9 import");
         assertThat(result.out())
                 .contains("--as-sequencefile", "--split-limit", "--hbase-table", "--incremental", "elsewhere.par")
                 .doesNotContain("hunter22");
-        assertThat(result.data()).containsEntry("same", "1").containsEntry("refused", "3");
+        assertThat(result.data()).containsEntry("same", "1").containsEntry("refused", "4");
     }
 
     @Test

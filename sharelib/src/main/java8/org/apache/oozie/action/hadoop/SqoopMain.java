@@ -18,7 +18,7 @@ public final class SqoopMain {
             throw new IllegalStateException("Ladle needs Java " + OLDEST_JAVA + ", and this container runs Java "
                     + version
                     + ". Set oozie.launcher.env to JAVA_HOME=<a JDK " + OLDEST_JAVA + " on the nodes> in the action's"
-                    + " configuration, in a config-default.xml beside the workflow, or in the server's action-conf.");
+                    + " configuration or the workflow's global one.");
         }
         SqoopAction.run();
     }
