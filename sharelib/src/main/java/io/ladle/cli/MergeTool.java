@@ -1,6 +1,6 @@
 package io.ladle.cli;
 
-import io.ladle.cli.flags.TextFlags;
+import io.ladle.cli.flags.InputTextFlags;
 import io.ladle.cli.flags.ValueFlags;
 import io.ladle.format.Compression;
 import io.ladle.format.Formats;
@@ -55,7 +55,7 @@ final class MergeTool implements Tool {
     String codec;
 
     @Mixin
-    TextFlags text;
+    InputTextFlags text;
 
     @Mixin
     ValueFlags values;

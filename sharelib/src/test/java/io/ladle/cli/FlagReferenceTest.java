@@ -12,6 +12,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -92,18 +95,23 @@ class FlagReferenceTest {
     }
 
     private static String retired(String heading, Treatment treatment) {
-        Map<String, String> namesByReason = new LinkedHashMap<>();
-        SqoopFlags.ENTRIES.stream()
-                .filter(entry -> entry.treatment() == treatment)
-                .forEach(entry ->
-                        namesByReason.merge(entry.reason(), "`" + entry.name() + "`", (one, two) -> one + ", " + two));
+        Map<String, StringJoiner> namesByReason = new LinkedHashMap<>();
+        BiConsumer<String, String> add = (name, reason) -> namesByReason
+                .computeIfAbsent(reason, key -> new StringJoiner(", "))
+                .add("`" + name + "`");
+        for (SqoopFlags.Entry entry : SqoopFlags.ENTRIES) {
+            String tools =
+                    entry.tools().isEmpty() ? "" : "On " + String.join(", ", new TreeSet<>(entry.tools())) + ": ";
+            if (entry.treatment() == treatment) {
+                add.accept(entry.name(), tools + entry.reason());
+            }
+        }
         SqoopProperties.ENTRIES.stream()
                 .filter(entry -> entry.treatment() == treatment)
-                .forEach(entry ->
-                        namesByReason.merge(entry.reason(), "`" + entry.name() + "`", (one, two) -> one + ", " + two));
+                .forEach(entry -> add.accept(entry.name(), entry.reason()));
         StringBuilder text =
                 new StringBuilder("\n## " + heading + "\n\n| Name | Why, or what to do |\n| --- | --- |\n");
-        namesByReason.forEach((reason, names) -> text.append(row(names, reason)));
+        namesByReason.forEach((reason, names) -> text.append(row(names.toString(), reason)));
         return text.toString();
     }
 

@@ -65,7 +65,7 @@ public final class CodegenTool implements Tool {
     public Report run(Call call) throws IOException {
         Rows rows = rowFlags.rows();
         FileSettings settings = Formats.named(Formats.TEXT)
-                .recorded(values.settings(Formats.TEXT, text.inputOptions(), call), Map.of());
+                .recorded(values.settings(Formats.TEXT, text.outputOptions(), call), Map.of());
         Extract extract = connection.connector(call).use(rows::resolve);
         Schema schema = DirectoryDestination.retyped(extract.schema(), JavaTypes.kinds(javaTypes));
 

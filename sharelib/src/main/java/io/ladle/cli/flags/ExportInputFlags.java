@@ -33,7 +33,7 @@ public final class ExportInputFlags {
     HiveTableFlags hive;
 
     @Mixin
-    TextFlags text;
+    InputTextFlags text;
 
     @Mixin
     ValueFlags values;

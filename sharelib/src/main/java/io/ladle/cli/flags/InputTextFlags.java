@@ -4,11 +4,13 @@ import io.ladle.format.text.TextOptions;
 import io.ladle.row.UsageException;
 import java.nio.charset.Charset;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The flags of {@link TextFlags} that concern only files that are read. */
-final class InputTextFlags {
+/** How text files are read. They are apart from {@link TextFlags} so that an import does not pay for them. */
+public final class InputTextFlags {
     enum BlankLines {
         ROWS,
         SKIP
@@ -119,7 +121,15 @@ final class InputTextFlags {
     @Nullable
     String thousandsSeparator;
 
-    TextOptionsBuilder applyTo(TextOptionsBuilder options) {
+    @Mixin
+    public TextFlags output = new TextFlags();
+
+    /** As in Sqoop, an output flag serves where its input twin is not given. */
+    public Map<String, String> inputOptions() {
+        return applyTo(output.shared()).toMap();
+    }
+
+    private TextOptionsBuilder applyTo(TextOptionsBuilder options) {
         if ((header && noHeader) || (trim && noTrim) || (unquoted && (encloser != null || optionalEncloser != null))) {
             throw new UsageException(
                     "Two --input flags about the header, the spaces or the quotes contradict each other.");

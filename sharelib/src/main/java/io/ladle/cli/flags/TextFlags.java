@@ -4,10 +4,9 @@ import io.ladle.format.text.TextOptions;
 import io.ladle.row.UsageException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** How text files are written and read. */
+/** How text files are written. */
 public final class TextFlags {
     @Option(
             names = "--fields-terminated-by",
@@ -70,9 +69,6 @@ public final class TextFlags {
     @Nullable
     String hiveReplacement;
 
-    @Mixin
-    InputTextFlags input = new InputTextFlags();
-
     /** The options for files that are written. */
     public Map<String, String> outputOptions() {
         if (dropHiveDelimiters && hiveReplacement != null) {
@@ -82,12 +78,7 @@ public final class TextFlags {
                 .toMap();
     }
 
-    /** The options for files that are read. As in Sqoop, an output flag serves where its input twin is not given. */
-    public Map<String, String> inputOptions() {
-        return input.applyTo(shared()).toMap();
-    }
-
-    private TextOptionsBuilder shared() {
+    TextOptionsBuilder shared() {
         TextOptionsBuilder options = new TextOptionsBuilder()
                 .delimiters(fields, lines)
                 .protection(encloser, optionalEncloser, escape)

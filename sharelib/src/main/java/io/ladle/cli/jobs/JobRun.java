@@ -43,7 +43,7 @@ record JobRun(JobStore store, String name, Call call) {
         List<String> connector = Stream.concat(typed.connectorArguments().stream(), job.connectorArguments().stream())
                 .toList();
 
-        Optional<Path> state = state(flags);
+        Optional<Path> state = state(job, flags);
         Optional<Flag> lastValue = Flag.find(given, "--last-value");
         if (state.isPresent() && lastValue.isPresent() && Flag.isAmong(flags, "--dry-run")) {
             flags.removeIf(flag -> flag.name().equals("--state"));
@@ -59,7 +59,10 @@ record JobRun(JobStore store, String name, Call call) {
     }
 
     /** Where a job with these flags keeps its position; empty if it has none. */
-    Optional<Path> state(List<Flag> flags) throws IOException {
+    Optional<Path> state(SavedJob job, List<Flag> flags) throws IOException {
+        if (!job.tool().equals("import")) {
+            return Optional.empty();
+        }
         Optional<Flag> named = Flag.find(flags, "--state");
         if (named.isPresent()) {
             return Optional.of(call.path(named.get().text()));

@@ -32,7 +32,7 @@ record JobView(
     static JobView of(JobStore store, String name, Call call) throws IOException {
         SavedJob job = store.read(name);
         List<Flag> flags = new Parser(Tools.create(job.tool())).read(job.flags());
-        Optional<Path> state = new JobRun(store, name, call).state(flags);
+        Optional<Path> state = new JobRun(store, name, call).state(job, flags);
         String stored = state.isEmpty() ? null : lastValue(Ledger.open(state.get(), call.conf()));
         String first = Flag.find(flags, "--last-value").map(Flag::text).orElse(null);
         return new JobView(name, job, state.orElse(null), stored != null ? stored : first);

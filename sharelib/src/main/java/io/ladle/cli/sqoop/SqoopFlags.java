@@ -27,7 +27,8 @@ public final class SqoopFlags {
     private static final Set<String> ALL = Set.of();
     private static final Set<String> IMPORTS = Set.of("import", "import-all-tables");
     private static final Set<String> TRANSFERS = Set.of("import", "import-all-tables", "export");
-    private static final Set<String> NOT_EXPORT = Set.of("import", "import-all-tables", "codegen");
+    private static final String INPUT_TEXT = "input-fields-terminated-by= input-lines-terminated-by= input-enclosed-by="
+            + " input-optionally-enclosed-by= input-escaped-by= input-null-string= input-null-non-string=";
 
     /** A name that ends in {@code =} takes a value. */
     public static final List<Entry> ENTRIES = new Table()
@@ -48,7 +49,7 @@ public final class SqoopFlags {
             .accept(ALL, "Ladle picks the dialect by the URL.", "connection-manager=")
             .accept(ALL, "Names are looked up in the catalog, then quoted.", "oracle-escaping-disabled=")
             .accept(ALL, "Looking up columns reads no rows.", "metadata-transaction-isolation-level=")
-            .accept(ALL, "Only tools that write files need a place to work.", "temporary-rootdir=")
+            .accept(ALL, "Only imports take a place to work.", "temporary-rootdir=")
             .accept(
                     TRANSFERS,
                     "Every run compares the rows read, written and published, and fails unless they agree.",
@@ -62,11 +63,8 @@ public final class SqoopFlags {
             .accept(IMPORTS, "A table with no key is imported anyway.", "autoreset-to-one-mapper")
             .note(IMPORTS, "Rows are streamed, so a split can have any size. -m alone caps the files.", "split-limit=")
             .note(IMPORTS, "Large objects always stay in their rows; no _lob files are written.", "inline-lob-limit=")
-            .accept(
-                    NOT_EXPORT,
-                    "It shaped only the parser of Sqoop's generated class.",
-                    "input-fields-terminated-by= input-lines-terminated-by= input-enclosed-by="
-                            + " input-optionally-enclosed-by= input-escaped-by= input-null-string= input-null-non-string=")
+            .accept(IMPORTS, "It shaped only the parser of Sqoop's generated class.", INPUT_TEXT)
+            .note(Set.of("codegen"), "The record parses what it prints, by the flags without input-.", INPUT_TEXT)
             .accept(
                     Set.of("export"),
                     "A field is read as the type of the column that it goes to.",
@@ -80,7 +78,7 @@ public final class SqoopFlags {
             .add(
                     Treatment.REFUSED,
                     Set.of("import-all-tables"),
-                    "On import-all-tables it would send every table to one place. Use --hive-import and --hive-database.",
+                    "It would send every table to one place. Use --hive-import and --hive-database.",
                     "hive-table= hcatalog-table= hcatalog-storage-stanza= external-table-dir=")
             .accept(Set.of("metastore"), "A metastore is a directory, so there is no server to stop.", "shutdown")
             .refuse(

@@ -25,6 +25,7 @@ public record Translation(List<Flag> flags, List<Flag> generic, List<String> not
             "--map-column-java",
             "--map-column-hive",
             "--update-key",
+            "--merge-key",
             "--exclude-tables",
             "--hcatalog-partition-keys",
             "--hcatalog-partition-values");

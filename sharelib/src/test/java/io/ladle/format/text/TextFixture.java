@@ -2,7 +2,7 @@ package io.ladle.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ladle.cli.flags.TextFlags;
+import io.ladle.cli.flags.InputTextFlags;
 import io.ladle.format.DataFile;
 import io.ladle.format.FileRange;
 import io.ladle.format.FileSettings;
@@ -51,7 +51,7 @@ final class TextFixture {
     }
 
     static FileSettings output(String... flags) {
-        return withOptions(parse(flags).outputOptions());
+        return withOptions(parse(flags).output.outputOptions());
     }
 
     static FileSettings input(String... flags) {
@@ -90,8 +90,8 @@ final class TextFixture {
         return rows;
     }
 
-    private static TextFlags parse(String... flags) {
-        TextFlags parsed = new TextFlags();
+    private static InputTextFlags parse(String... flags) {
+        InputTextFlags parsed = new InputTextFlags();
         new CommandLine(parsed).setCaseInsensitiveEnumValuesAllowed(true).parseArgs(flags);
         return parsed;
     }
