@@ -92,9 +92,9 @@ final class FlavorPrinter {
         int end = canonical.print(batch, row, column, out, at);
         long value = batch.longAt(row, column);
         long day = kind == Kind.DATE ? value : Math.floorDiv(value, SECONDS_A_DAY);
-        boolean readable = kind == Kind.DATE || kind.isTimestamp()
-                ? day >= TimePrinter.FIRST_DAY && day <= TimePrinter.LAST_DAY
-                : !kind.isDecimal() || out[end - 1] <= '9';
+        boolean readable = (kind == Kind.DATE || kind.isTimestamp())
+                ? (day >= TimePrinter.FIRST_DAY && day <= TimePrinter.LAST_DAY)
+                : (!kind.isDecimal() || out[end - 1] <= '9');
         if (!readable && !rules.allows(Loss.RANGE)) {
             throw new BadValueException(
                     row,

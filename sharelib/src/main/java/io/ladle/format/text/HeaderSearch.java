@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  */
 final class HeaderSearch {
     private static final int LINES_SEARCHED = 30;
-    private static final String DELIMITERS = ",;\t|\001";
+    private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|', '\001');
 
     private final TextFile file;
     private final Schema schema;
@@ -158,7 +158,7 @@ final class HeaderSearch {
         long fitting = above.stream()
                 .filter(line -> line.values().size() == schema.width())
                 .count();
-        for (char other : DELIMITERS.toCharArray()) {
+        for (char other : DELIMITERS) {
             List<Line> cut = above.stream().map(line -> cutAt(line, other)).toList();
             boolean fits = schema.width() > 1
                     && cut.stream()

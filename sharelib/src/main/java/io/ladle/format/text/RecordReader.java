@@ -13,14 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one scanned record into the open row of a batch, or says why it cannot be one. */
 final class RecordReader {
-    private final TextFile file;
     private final Syntax syntax;
     private final List<String> names;
     private final @Nullable FieldReader[] fields;
 
     /** @param names the column of each field: one that is not wanted is passed over, and a nameless one must be empty */
     RecordReader(TextFile file, List<String> names, Schema wanted) {
-        this.file = file;
         this.names = names;
         syntax = file.syntax();
         fields = new FieldReader[names.size()];

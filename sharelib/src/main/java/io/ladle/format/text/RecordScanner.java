@@ -209,7 +209,7 @@ final class RecordScanner implements Closeable {
             long gaps = word ^ delimiters;
             long others = ((word ^ terminators) - ONES) | ((word ^ enclosers) - ONES) | ((word ^ escapes) - ONES);
             long hits = ((others & ~word) | ((gaps - ONES) & ~gaps)) & Words.HIGH_BITS;
-            found |= (hits * GATHER >>> 56) << offset;
+            found |= ((hits * GATHER) >>> 56) << offset;
         }
         return limit - base >= BLOCK ? found : found & ((1L << (limit - base)) - 1);
     }

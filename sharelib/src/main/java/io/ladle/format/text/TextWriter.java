@@ -139,7 +139,7 @@ final class TextWriter implements FileWriter {
             word = Words.get(heap, from + done);
         }
         Words.put(bytes, at + done, word);
-        found |= suspects(word) & ((1L << 8 * (length - done)) - 1);
+        found |= suspects(word) & ((1L << (8 * (length - done))) - 1);
         return found == 0 ? at + length : DECLINED;
     }
 

@@ -54,7 +54,7 @@ final class NumberParser {
         int whole = digits - scale;
         long value = -1;
         if (whole > 0 && digits <= 8 && from + 9 <= in.length && in[from + whole] == '.' && scale > 0) {
-            long beforePoint = (1L << 8 * whole) - 1;
+            long beforePoint = (1L << (8 * whole)) - 1;
             value = Words.number(
                     (Words.get(in, from) & beforePoint) | (Words.get(in, from + 1) & ~beforePoint), digits);
         }

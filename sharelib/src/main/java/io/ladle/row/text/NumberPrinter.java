@@ -31,7 +31,7 @@ public final class NumberPrinter {
         long digits = Words.digits(unscaled);
         int zeros = Words.first(digits | 1L << (56 - 8 * scale));
         long text = digits | Words.ZERO_DIGITS;
-        Words.put(out, at, text >>> 8 * zeros);
+        Words.put(out, at, text >>> (8 * zeros));
         int point = at + 8 - scale - zeros;
         Words.put(out, point, text >>> (64 - 8 * scale) << 8 | '.');
         return point + 1 + scale;
@@ -62,7 +62,7 @@ public final class NumberPrinter {
     private static int small(long value, byte[] out, int at) {
         long digits = Words.digits(value);
         int zeros = Words.first(digits | 1L << 56);
-        Words.put(out, at, (digits | Words.ZERO_DIGITS) >>> 8 * zeros);
+        Words.put(out, at, (digits | Words.ZERO_DIGITS) >>> (8 * zeros));
         return at + 8 - zeros;
     }
 

@@ -53,11 +53,11 @@ public final class Words {
     /** The eight decimal digits of a number below 100,000,000, as bytes from 0 to 9. */
     static long digits(long number) {
         // Each step halves every lane at once, dividing by a multiplication and a shift.
-        long high = number * 109_951_163 >>> 40;
+        long high = (number * 109_951_163) >>> 40;
         long fours = high | (number - high * 10_000) << 32;
-        long hundreds = (fours * 10_486 >>> 20) & 0x0000007f0000007fL;
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007f0000007fL;
         long pairs = hundreds | (fours - hundreds * 100) << 16;
-        long tens = (pairs * 103 >>> 10) & 0x000f000f000f000fL;
+        long tens = ((pairs * 103) >>> 10) & 0x000f000f000f000fL;
         return tens | (pairs - tens * 10) << 8;
     }
 }
