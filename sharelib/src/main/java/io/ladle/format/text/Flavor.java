@@ -26,11 +26,17 @@ enum Flavor {
         if (settings.option(TextOptions.SERDE).orElse("").equals(TextOptions.HIVE)) {
             return HIVE;
         }
-        return switch (settings.option(TextOptions.DIRECT).orElse("")) {
+        return switch (direct(settings)) {
             case "postgresql", "greenplum" -> POSTGRESQL;
             case "mysql", "mariadb" -> MYSQL;
             default -> STANDARD;
         };
+    }
+
+    static String direct(FileSettings settings) {
+        return settings.option(TextOptions.WRITTEN_DIRECT)
+                .or(() -> settings.option(TextOptions.DIRECT))
+                .orElse("");
     }
 
     String nullMarker() {

@@ -50,6 +50,7 @@ public final class TextFormat implements Format {
     public FileSettings recorded(FileSettings asked, Map<String, Long> tallies) {
         return Syntax.forWriting(asked)
                 .settle(asked)
+                .with(TextOptions.WRITTEN_DIRECT, Flavor.direct(asked))
                 .with(TextOptions.HEADER, "false")
                 .with(TextOptions.BLANK_LINES, "rows")
                 .with(TextOptions.MULTILINE, String.valueOf(tallies.containsKey(FieldWriter.MULTILINE)));

@@ -41,6 +41,12 @@ public final class TextOptions {
     /** {@code postgresql} or {@code mysql}: the text of Sqoop's direct mode there. Other values change nothing. */
     public static final String DIRECT = "direct";
 
+    /**
+     * What {@link #DIRECT} was when the files were written, or empty. It wins over that key, because scripts pass
+     * {@code --direct} to an export for its speed, whatever wrote the files.
+     */
+    public static final String WRITTEN_DIRECT = "written-direct";
+
     /** How PostgreSQL's direct text spells true. */
     public static final String BOOLEAN_TRUE_STRING = "boolean-true-string";
 

@@ -91,6 +91,10 @@ class TextRoundTripTest {
             String context = "seed " + seed + ", " + settings.options() + ", " + written.text();
             FileSettings recorded = TEXT.recorded(settings, written.tallies());
             assertThat(readOrFailure(file, schema, recorded)).as(context).isEqualTo(rows);
+            assertThat(readOrFailure(
+                            file, schema, recorded.with(TextOptions.DIRECT, pick(random, "postgresql", "mysql"))))
+                    .as("with --direct on the export, " + context)
+                    .isEqualTo(rows);
             Object withoutManifest = readOrFailure(file, schema, settings);
             if (!(withoutManifest instanceof String message && message.contains("--input-"))) {
                 assertThat(withoutManifest).as("without a manifest, " + context).isEqualTo(rows);
