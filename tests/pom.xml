@@ -72,6 +72,9 @@
                 <artifactItem><groupId>commons-lang</groupId><artifactId>commons-lang</artifactId><version>2.6</version></artifactItem>
                 <artifactItem><groupId>org.apache.avro</groupId><artifactId>avro</artifactId><version>1.8.1</version></artifactItem>
                 <artifactItem><groupId>org.apache.avro</groupId><artifactId>avro-mapred</artifactId><version>1.8.1</version><classifier>hadoop2</classifier></artifactItem>
+                <artifactItem><groupId>org.codehaus.jackson</groupId><artifactId>jackson-core-asl</artifactId><version>1.9.13</version></artifactItem>
+                <artifactItem><groupId>org.codehaus.jackson</groupId><artifactId>jackson-mapper-asl</artifactId><version>1.9.13</version></artifactItem>
+                <artifactItem><groupId>com.thoughtworks.paranamer</groupId><artifactId>paranamer</artifactId><version>2.7</version></artifactItem>
                 <artifactItem><groupId>org.kitesdk</groupId><artifactId>kite-data-core</artifactId><version>1.1.0</version></artifactItem>
                 <artifactItem><groupId>org.kitesdk</groupId><artifactId>kite-data-mapreduce</artifactId><version>1.1.0</version></artifactItem>
                 <artifactItem><groupId>org.kitesdk</groupId><artifactId>kite-hadoop-compatibility</artifactId><version>1.1.0</version></artifactItem>

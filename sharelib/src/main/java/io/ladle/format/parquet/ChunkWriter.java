@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChunkWriter {
     private static final int PAGE_ROWS = 20_000;
+    /** A wide table gets shorter pages, so that its columns give up useless dictionaries before those fill the memory. */
+    private static final int CELLS_IN_OPEN_PAGES = 400_000;
+
     private static final int PAGE_BYTES = 256 * 1024;
 
     private final SchemaElement element;
@@ -69,7 +72,9 @@ final class ChunkWriter {
         }
         pageRows += batch.size();
         pageValues += count;
-        if (pageRows >= PAGE_ROWS || plain.size() >= PAGE_BYTES || (dictionary != null && dictionary.isFull())) {
+        if (pageRows >= Math.min(PAGE_ROWS, CELLS_IN_OPEN_PAGES / batch.schema().width())
+                || plain.size() >= PAGE_BYTES
+                || (dictionary != null && dictionary.isFull())) {
             endPage();
         }
     }

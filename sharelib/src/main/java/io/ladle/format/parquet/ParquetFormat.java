@@ -19,6 +19,8 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 public final class ParquetFormat extends TypedFormat {
     static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
 
+    private static final byte THRIFT_FIRST_FIELD = 0x15;
+
     public ParquetFormat() {
         super("Parquet", MAGIC);
     }
@@ -31,7 +33,7 @@ public final class ParquetFormat extends TypedFormat {
     /** A text could start with the magic word too, but not go on with the control byte that opens a Thrift record. */
     @Override
     public boolean recognises(byte[] head) {
-        return super.recognises(head) && head.length > MAGIC.length && head[MAGIC.length] < ' ';
+        return super.recognises(head) && head.length > MAGIC.length && head[MAGIC.length] == THRIFT_FIRST_FIELD;
     }
 
     @Override

@@ -71,6 +71,9 @@ public record DirectoryMerge(
                 SameColumns.requireTypes(
                         model.get(), List.of(merger.written(output.files().get(0), files, layout.settings())));
             }
+            for (WrittenFile file : output.files()) {
+                volume.sync(new Path(files, file.name()));
+            }
             publisher.publish(output.files(), manifest(leading, layout, output), List.of(), (commit, published) -> {
                 run.cancellation().check();
                 if (target.equals(onto)) {

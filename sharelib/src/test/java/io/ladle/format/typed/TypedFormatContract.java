@@ -105,7 +105,7 @@ public abstract class TypedFormatContract {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ORCHARD,1\nORCA,2\n", "PAR1,first\tsecond\n", "ORC\u0001x\u0001y\n", "Obj,1\n"})
+    @ValueSource(strings = {"ORCHARD,1\nORCA,2\n", "PAR1\tsecond\n", "ORC\u0001x\u0001y\n", "Obj,1\n"})
     void aTextThatStartsLikeAFormatIsNotTakenForIt(String text) {
         assertThat(format().recognises(text.getBytes(UTF_8))).isFalse();
     }
