@@ -143,6 +143,10 @@
     <!-- bin/test turns this on. It is off otherwise so that a user's first build stays short. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <!-- A strict build stops at the first file with a warning. -Dlint.strict=false lists them all. -->
+        <lint.strict>true</lint.strict>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -189,7 +193,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <proc combine.self="override"/>
-                  <failOnWarning>true</failOnWarning>
+                  <failOnWarning>${lint.strict}</failOnWarning>
                   <compilerArgs combine.children="append">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
