@@ -21,6 +21,7 @@
   <modules>
     <module>sharelib</module>
     <module>action</module>
+    <module>dist</module>
     <module>sandbox</module>
     <module>tests</module>
   </modules>
@@ -33,6 +34,7 @@
     <hadoop.version>3.3.6</hadoop.version>
     <oozie.version>5.2.1</oozie.version>
     <h2.version>2.3.232</h2.version>
+    <mariadb.version>3.5.9</mariadb.version>
     <postgresql.version>42.7.15</postgresql.version>
   </properties>
 

@@ -184,7 +184,7 @@
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
-      <version>3.5.9</version>
+      <version>${mariadb.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
