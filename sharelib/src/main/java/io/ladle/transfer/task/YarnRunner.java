@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
@@ -41,7 +42,8 @@ public record YarnRunner(Run run) implements Runner {
     public <R extends Serializable> List<R> run(Job<R> job) throws IOException {
         Volume home = Volume.of(new Path("."), run.conf());
         Path directory = home.fileSystem().makeQualified(new Path(".ladle/jobs", Digests.unique()));
-        home.makeDirectories(directory);
+        // Verdicts can quote rows, and the driver trusts them, so they are private whatever the cluster's umask.
+        home.fileSystem().mkdirs(directory, new FsPermission("700"));
         try (org.apache.hadoop.mapreduce.Job submitted = submit(job, directory)) {
             run.note("Running as " + submitted.getJobID() + ": " + submitted.getTrackingURL());
             Mailbox<R> mailbox = new Mailbox<>(home, directory);
