@@ -95,7 +95,7 @@ public final class Call {
         display.println(scrub(remark));
     }
 
-    String scrub(String text) {
+    public String scrub(String text) {
         String scrubbed = text;
         for (ConnectionSettings connection : connections) {
             scrubbed = connection.scrub(scrubbed);

@@ -7,6 +7,8 @@ import io.ladle.cli.inspect.ListTool;
 import io.ladle.cli.jobs.JobTool;
 import io.ladle.cli.jobs.MetastoreTool;
 import io.ladle.cli.oozie.InitTool;
+import io.ladle.cli.setup.DoctorTool;
+import io.ladle.cli.setup.InstallTool;
 import io.ladle.cli.sqoop.Refusals;
 import io.ladle.row.Names;
 import io.ladle.row.UsageException;
@@ -30,6 +32,8 @@ public final class Tools {
             "list-tables",
             "codegen",
             "init",
+            "install",
+            "doctor",
             "audit",
             "completion",
             "version",
@@ -46,6 +50,8 @@ public final class Tools {
             case "state" -> new StateTool();
             case "help", "--help", "-h" -> new HelpTool();
             case "init" -> new InitTool();
+            case "install" -> new InstallTool();
+            case "doctor" -> new DoctorTool();
             case "import-all-tables" -> new ImportAllTablesTool();
             case "create-hive-table" -> new CreateHiveTableTool();
             case "job" -> new JobTool();

@@ -46,6 +46,12 @@ public final class Secrets {
         return new Secrets(settings.url(), values);
     }
 
+    /** Whether a setting is a secret by its name, or holds a URL with one. */
+    public static boolean isSecret(String name, String value) {
+        return SECRET_PROPERTY.matcher(name.replace('-', '.')).matches()
+                || !maskUrl(value).equals(value);
+    }
+
     public static String maskUrl(String url) {
         String masked = url;
         for (Pattern pattern : IN_URL) {

@@ -60,6 +60,10 @@ public final class ConnectionFlags {
     @Nullable
     Integer timeout;
 
+    public boolean isGiven() {
+        return url != null;
+    }
+
     public Connector connector(Call call) throws IOException {
         if (url == null) {
             throw new UsageException("--connect is missing: give the database's JDBC URL.");

@@ -1,0 +1,158 @@
+package io.ladle.cli.setup;
+
+import io.ladle.database.Database;
+import io.ladle.database.Ledger;
+import io.ladle.database.OpenWriters;
+import io.ladle.database.Selection;
+import io.ladle.database.Table;
+import io.ladle.database.TableName;
+import io.ladle.row.Column;
+import io.ladle.row.LadleException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Tries what a role must be allowed to do. It reads no row and changes none. */
+final class DatabaseChecks {
+    private final Database database;
+    private final String role;
+
+    private interface Check {
+        Finding run() throws SQLException;
+    }
+
+    DatabaseChecks(Database database) throws SQLException {
+        this.database = database;
+        this.role = database.connection().getMetaData().getUserName();
+    }
+
+    Finding connection() {
+        return Finding.ok("database", database.product() + ", as " + role + ".");
+    }
+
+    List<Finding> forImport(String typed, @Nullable String checkColumn) throws SQLException {
+        List<Finding> findings = new ArrayList<>();
+        findings.add(attempt("read", grant("SELECT", typed), () -> {
+            Table table = database.catalog().table(typed);
+            execute("SELECT * FROM " + database.syntax().quote(table.name()) + " WHERE 1 = 0");
+            return Finding.ok("read", role + " may read " + table.name() + ".");
+        }));
+        if (findings.get(0).level() == Finding.Level.OK) {
+            findings.add(attempt("writers", "", () -> writers(database.catalog().table(typed), checkColumn)));
+        }
+        return findings;
+    }
+
+    /** Only chunks and increments need this, and naming a check column says that there will be such. */
+    private Finding writers(Table table, @Nullable String checkColumn) throws SQLException {
+        String key = table.primaryKey().stream()
+                .findFirst()
+                .orElse(table.schema().column(0).name());
+        Column column = table.schema().column(checkColumn == null ? key : checkColumn);
+        if (database.source().awaitWriters(Selection.of(table), column, Duration.ZERO)
+                instanceof OpenWriters.Invisible invisible) {
+            return new Finding(
+                    checkColumn == null ? Finding.Level.NOTE : Finding.Level.MEND,
+                    "writers",
+                    "Chunks and increments could pass over rows that commit late: " + invisible.reason(),
+                    "Until that changes, give them --lag with the length of the longest transaction.");
+        }
+        return Finding.ok("writers", role + " can see the open transactions that chunks and increments wait for.");
+    }
+
+    List<Finding> forExport(String typed) throws SQLException {
+        Table table;
+        try {
+            table = database.catalog().table(typed);
+        } catch (SQLException | LadleException e) {
+            return List.of(failed("insert", e, grant("SELECT, INSERT", typed)));
+        }
+        return List.of(
+                attempt("insert", grant("INSERT", database.syntax().quote(table.name())), () -> insert(table)),
+                attempt("staging", "", () -> staging(table)),
+                attempt("receipts", "", () -> receipts(table)));
+    }
+
+    private Finding insert(Table table) throws SQLException {
+        List<String> columns = table.schema().names().stream()
+                .filter(name -> !table.generatedColumns().contains(name)
+                        && !table.identityColumns().contains(name))
+                .toList();
+        // A role may have INSERT without SELECT, so the empty set of rows comes from no table.
+        execute("INSERT INTO %s (%s) SELECT %s%s WHERE 1 = 0"
+                .formatted(
+                        database.syntax().quote(table.name()),
+                        columns.stream().map(database.syntax()::quote).collect(Collectors.joining(", ")),
+                        String.join(", ", Collections.nCopies(columns.size(), "NULL")),
+                        database.product().matches("(Oracle|MySQL|MariaDB).*") ? " FROM DUAL" : ""));
+        return database.publisher()
+                .transactions()
+                .whyNotAtomic(table)
+                .map(reason -> Finding.mend(
+                        "insert",
+                        "A failed export would leave rows in " + table.name() + ": " + reason + ".",
+                        "Move the table to storage that has transactions."))
+                .orElse(Finding.ok("insert", role + " may insert into " + table.name() + "."));
+    }
+
+    private Finding staging(Table table) throws SQLException {
+        return database.publisher().staging().canCreate(table)
+                ? Finding.ok("staging", role + " may create staging tables beside it.")
+                : Finding.note(
+                        "staging",
+                        role + " may not create staging tables, so an export is one stream.",
+                        allowCreate(table) + ", or give exports a --staging-table.");
+    }
+
+    private Finding receipts(Table table) throws SQLException {
+        TableName receipts = database.publisher().staging().name(table.name(), Ledger.TABLE);
+        if (database.publisher().ledger(table.name()).isUsable()) {
+            return Finding.ok("receipts", role + " may use " + receipts + ".");
+        }
+        String without = ", so an export that loses its connection while it commits may need a person.";
+        if (database.catalog().find(receipts).isPresent()) {
+            return Finding.mend(
+                    "receipts",
+                    role + " may not use " + receipts + without,
+                    grant("SELECT, INSERT, UPDATE, DELETE", database.syntax().quote(receipts)));
+        }
+        return database.publisher().staging().canCreate(table)
+                ? Finding.ok("receipts", "The first export will create " + receipts + ".")
+                : Finding.note("receipts", role + " may not create " + receipts + without, allowCreate(table) + ".");
+    }
+
+    private String allowCreate(Table table) {
+        return "Let " + role + " create tables in " + table.name().schema();
+    }
+
+    private String grant(String privileges, String table) {
+        return "If it is a matter of rights: GRANT " + privileges + " ON " + table + " TO "
+                + database.syntax().quote(role);
+    }
+
+    private void execute(String sql) throws SQLException {
+        try (Statement statement = database.connection().createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    private Finding attempt(String subject, String remedy, Check check) throws SQLException {
+        try {
+            return check.run();
+        } catch (SQLException | LadleException e) {
+            return failed(subject, e, remedy);
+        } finally {
+            database.connection().rollback();
+        }
+    }
+
+    private Finding failed(String subject, Exception error, String remedy) {
+        Exception worded = error instanceof SQLException sql ? database.explain(sql) : error;
+        return Finding.mend(subject, String.valueOf(worded.getMessage()), remedy);
+    }
+}

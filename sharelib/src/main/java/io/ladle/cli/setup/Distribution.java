@@ -1,0 +1,69 @@
+package io.ladle.cli.setup;
+
+import io.ladle.database.Secrets;
+import io.ladle.row.FailureException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.util.ClassUtil;
+
+/**
+ * The copy of Ladle that is running: an unpacked archive or a built checkout.
+ *
+ * @param sharelib the directory of {@code ladle.jar}
+ */
+record Distribution(Path sharelib) {
+    private static final String SERVER_JAR = "ladle-action.jar";
+    private static final String SITE_FILE = "-site.xml";
+
+    static Distribution running() {
+        String jar = ClassUtil.findContainingJar(Distribution.class);
+        if (jar == null) {
+            throw new FailureException("This tool works only from Ladle's jar. Run it with bin/ladle.");
+        }
+        return new Distribution(Path.of(jar).getParent());
+    }
+
+    /** What belongs in Oozie's sharelib: the jars, and a site's defaults. */
+    List<Path> files() throws IOException {
+        try (Stream<Path> files = Files.list(sharelib)) {
+            return files.filter(
+                            file -> name(file).endsWith(".jar") || name(file).endsWith(SITE_FILE))
+                    .filter(file -> !name(file).startsWith("."))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    static String name(Path file) {
+        return file.getFileName().toString();
+    }
+
+    /** Every user of the cluster can read a sharelib. */
+    void refuseSecrets() throws IOException {
+        for (Path file : files()) {
+            if (!name(file).endsWith(SITE_FILE)) {
+                continue;
+            }
+            Configuration site = new Configuration(false);
+            site.addResource(new org.apache.hadoop.fs.Path(file.toUri()));
+            for (Map.Entry<String, String> setting : site) {
+                if (Secrets.isSecret(setting.getKey(), setting.getValue())) {
+                    throw new FailureException(file + " holds a secret in " + setting.getKey()
+                            + ", and every user can read a sharelib. Use ladle.password-file or ladle.password-alias.");
+                }
+            }
+        }
+    }
+
+    Path serverJar() {
+        Path parent = sharelib.getParent();
+        return parent.endsWith("sharelib/target")
+                ? parent.getParent().resolveSibling("action/target").resolve(SERVER_JAR)
+                : parent.resolve("server").resolve(SERVER_JAR);
+    }
+}

@@ -1,0 +1,117 @@
+package io.ladle.cli.setup;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ladle.cli.Call;
+import io.ladle.cli.Tool;
+import io.ladle.cli.flags.ConnectionFlags;
+import io.ladle.row.FailureException;
+import io.ladle.row.TransientException;
+import io.ladle.store.Json;
+import io.ladle.transfer.Errors;
+import io.ladle.transfer.Report;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "doctor", description = "Check the JDK, the drivers, Oozie and a role's grants, and say what to mend.")
+public final class DoctorTool implements Tool {
+    @Option(names = "--oozie", paramLabel = "URL", description = "The Oozie server to check.")
+    @Nullable
+    URI oozie;
+
+    @Mixin
+    ConnectionFlags connection;
+
+    @Option(names = "--table", paramLabel = "NAME", description = "A table that will be imported.")
+    @Nullable
+    String table;
+
+    @Option(names = "--check-column", paramLabel = "NAME", description = "Its column for chunks or increments.")
+    @Nullable
+    String checkColumn;
+
+    @Option(names = "--export-table", paramLabel = "NAME", description = "A table that will be exported into.")
+    @Nullable
+    String exportTable;
+
+    @Override
+    public Report run(Call call) throws IOException {
+        Distribution distribution = Distribution.running();
+        List<Finding> findings = new ArrayList<>(new MachineChecks(distribution, call.conf()).run());
+        // The other checks would only fail for the same reason.
+        if (findings.get(0).level() == Finding.Level.OK) {
+            findings.addAll(oozie(distribution, call));
+            findings.addAll(database(call));
+        }
+
+        String text = findings.stream().map(Finding::text).collect(Collectors.joining("\n"));
+        List<Finding> faults = findings.stream()
+                .filter(finding -> finding.level() == Finding.Level.MEND)
+                .toList();
+        if (faults.isEmpty()) {
+            return new Report(text, data(findings));
+        }
+        if (call.wantsJson()) {
+            throw new FailureException(faults.stream().map(Finding::text).collect(Collectors.joining("\n")));
+        }
+        call.invocation().out().println(text);
+        throw new FailureException(
+                "To mend: " + faults.stream().map(Finding::subject).collect(Collectors.joining(", ")) + ".");
+    }
+
+    private List<Finding> oozie(Distribution distribution, Call call) {
+        if (oozie == null) {
+            return List.of(Finding.note("oozie", "Not checked.", "Give --oozie URL."));
+        }
+        try {
+            return new OozieChecks(new OozieServer(oozie), distribution, call.conf()).run();
+        } catch (FailureException e) {
+            return List.of(Finding.mend("oozie", e.getMessage(), ""));
+        }
+    }
+
+    private List<Finding> database(Call call) {
+        if (!connection.isGiven() && table == null && exportTable == null) {
+            return List.of(Finding.note("database", "Not checked.", "Give --connect, and --table or --export-table."));
+        }
+        List<Finding> findings = new ArrayList<>();
+        try {
+            connection.connector(call).use(database -> {
+                DatabaseChecks checks = new DatabaseChecks(database);
+                findings.add(checks.connection());
+                if (table != null) {
+                    findings.addAll(checks.forImport(table, checkColumn));
+                }
+                if (exportTable != null) {
+                    findings.addAll(checks.forExport(exportTable));
+                }
+                return findings;
+            });
+        } catch (IOException | FailureException | TransientException e) {
+            findings.add(Finding.mend("database", Errors.explain(e).getMessage(), ""));
+        }
+        return findings.stream()
+                .map(found -> new Finding(found.level(), found.subject(), call.scrub(found.fact()), found.remedy()))
+                .toList();
+    }
+
+    private static ObjectNode data(List<Finding> findings) {
+        ObjectNode data = Json.object();
+        ArrayNode checks = data.putArray("checks");
+        for (Finding finding : findings) {
+            checks.addObject()
+                    .put("level", finding.level().label())
+                    .put("subject", finding.subject())
+                    .put("fact", finding.fact())
+                    .put("remedy", finding.remedy());
+        }
+        return data;
+    }
+}

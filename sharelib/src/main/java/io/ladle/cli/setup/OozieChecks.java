@@ -1,0 +1,112 @@
+package io.ladle.cli.setup;
+
+import io.ladle.transfer.Errors;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/** Checks that an Oozie server can run this Ladle. */
+record OozieChecks(OozieServer server, Distribution distribution, Configuration conf) {
+    private static final String JAVA_HOME = "oozie.action.ladle.java.home";
+    private static final int RELEASE = 17;
+
+    List<Finding> run() {
+        return List.of(executor(), sharelib(), containerJava());
+    }
+
+    /** A server does not start if these settings name a class or a schema that it lacks, so they prove the jar too. */
+    private Finding executor() {
+        StringBuilder missing = new StringBuilder();
+        for (ServerSetting setting : ServerSetting.values()) {
+            if (!setting.isIn(server)) {
+                missing.append(setting.xml(server.setting(setting.property)));
+            }
+        }
+        return missing.isEmpty()
+                ? Finding.ok("executor", "Oozie knows the <ladle> action, its schema and its functions.")
+                : Finding.mend(
+                        "executor",
+                        "Oozie lacks settings that the <ladle> action needs.",
+                        "Copy " + distribution.serverJar()
+                                + " to its libext, put this in oozie-site.xml, and restart it:\n" + missing);
+    }
+
+    private Finding sharelib() {
+        Map<String, Path> installed = new TreeMap<>();
+        server.sharelib(SharelibRoot.LADLE).forEach(file -> installed.put(file.getName(), file));
+        if (installed.isEmpty()) {
+            return reinstall("Oozie knows no sharelib named ladle.");
+        }
+        try {
+            List<String> missing = distribution.files().stream()
+                    .map(Distribution::name)
+                    .filter(name -> !installed.containsKey(name))
+                    .toList();
+            if (!missing.isEmpty()) {
+                return reinstall("Oozie's sharelib lacks " + String.join(", ", missing) + ".");
+            }
+            return MachineChecks.hasCluster(conf)
+                    ? compare(installed)
+                    : Finding.note(
+                            "sharelib",
+                            "Oozie lists the right files. Their contents were not checked.",
+                            "Set HADOOP_CONF_DIR to check them.");
+        } catch (IOException e) {
+            return reinstall(
+                    "Oozie's sharelib cannot be read: " + Errors.explain(e).getMessage());
+        }
+    }
+
+    private Finding compare(Map<String, Path> installed) throws IOException {
+        Path directory = installed.values().iterator().next().getParent();
+        SharelibRoot root = SharelibRoot.at(directory, conf);
+        List<String> different = new ArrayList<>();
+        for (java.nio.file.Path file : distribution.files()) {
+            String name = Distribution.name(file);
+            if (!root.holds(installed.getOrDefault(name, new Path(directory, name)), file)) {
+                different.add(name);
+            }
+        }
+        if (!different.isEmpty()) {
+            return reinstall(directory + " has another version of " + String.join(", ", different) + ".");
+        }
+        List<Path> paths = new ArrayList<>(installed.values());
+        paths.add(directory);
+        for (Path path : paths) {
+            if (!SharelibRoot.isShareable(root.fileSystem().getFileStatus(path))) {
+                return Finding.mend(
+                        "sharelib",
+                        "Other users must be able to read " + path + ", and not to change it.",
+                        "As its owner: hdfs dfs -chmod -R a+rX,o-w " + directory);
+            }
+        }
+        return Finding.ok("sharelib", directory + " holds this Ladle.");
+    }
+
+    private Finding reinstall(String fact) {
+        return Finding.mend(
+                "sharelib",
+                fact,
+                "Run \"ladle install --oozie %1$s\", then \"oozie admin -oozie %1$s -sharelibupdate\"."
+                        .formatted(server.url()));
+    }
+
+    /** No API tells which Java the nodes have. The server's is the best sign. */
+    private Finding containerJava() {
+        if (!server.setting(JAVA_HOME).isEmpty()) {
+            return Finding.ok("containers", "They use the JDK in " + server.setting(JAVA_HOME) + " on each node.");
+        }
+        int release = server.javaRelease();
+        return release == RELEASE
+                ? Finding.ok("containers", "They use the nodes' own Java. Oozie's is " + release + ".")
+                : Finding.note(
+                        "containers",
+                        "They need Java " + RELEASE + ", and Oozie runs on " + release + ".",
+                        "If the nodes do too, install a JDK " + RELEASE + " on them and set " + JAVA_HOME
+                                + " in oozie-site.xml.");
+    }
+}
