@@ -119,6 +119,16 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-minikdc</artifactId>
+      <version>${hadoop.version}</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion><groupId>junit</groupId><artifactId>junit</artifactId></exclusion>
+        <exclusion><groupId>org.slf4j</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
       <version>9.8</version>
@@ -432,4 +442,15 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The cluster alone changes: Ladle stays as it is shipped. -->
+    <profile>
+      <id>hadoop-3.4</id>
+      <properties>
+        <hadoop.version>3.4.2</hadoop.version>
+        <jetty.version>9.4.57.v20241219</jetty.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -21,15 +21,16 @@ public final class Cluster implements AutoCloseable {
     private final OozieClient client;
     private final Hdfs hdfs;
 
-    private Cluster(Sandbox sandbox) throws IOException {
+    Cluster(Sandbox sandbox, OozieClient client) throws IOException {
         this.sandbox = sandbox;
-        this.client = new OozieClient(sandbox.oozieUrl());
+        this.client = client;
         this.hdfs = new Hdfs(FileSystem.newInstance(sandbox.configuration()));
     }
 
     /** Starts a sandbox that ends with {@link #close} or with this JVM. */
     public static Cluster start(Checkout checkout) throws IOException {
-        return new Cluster(Sandbox.start(checkout, Sandbox.Lifetime.THIS_JVM));
+        Sandbox sandbox = Sandbox.start(checkout, Sandbox.Lifetime.THIS_JVM);
+        return new Cluster(sandbox, new OozieClient(sandbox.oozieUrl()));
     }
 
     public Sandbox sandbox() {

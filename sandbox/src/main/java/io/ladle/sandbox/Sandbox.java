@@ -27,6 +27,14 @@ public final class Sandbox implements AutoCloseable {
         UNTIL_STOPPED
     }
 
+    /** What kind of site a sandbox stands for. */
+    public enum Variant {
+        /** No authentication, and Ladle installed. */
+        READY,
+        /** Kerberos everywhere, and no Ladle. See {@link SecureSite}. */
+        SECURE_AND_BARE
+    }
+
     private final Path directory;
     private final ProcessHandle process;
     private final Properties facts;
@@ -39,6 +47,10 @@ public final class Sandbox implements AutoCloseable {
 
     /** Starts a sandbox, and returns once it takes jobs. */
     public static Sandbox start(Checkout checkout, Lifetime lifetime) throws IOException {
+        return start(checkout, lifetime, Variant.READY);
+    }
+
+    static Sandbox start(Checkout checkout, Lifetime lifetime, Variant variant) throws IOException {
         // Only its owner can enter a temporary directory.
         Path directory = Files.createTempDirectory("ladle-sandbox-").toRealPath();
         Path log = Files.createDirectory(directory.resolve("logs")).resolve("server.log");
@@ -48,13 +60,13 @@ public final class Sandbox implements AutoCloseable {
         Files.createSymbolicLink(directory.resolve("hadoop"), checkout.hadoopJars());
         Files.copy(checkout.sandboxJar(), directory.resolve("agent.jar"));
 
-        ProcessBuilder builder = new ProcessBuilder(serverCommand(checkout, directory, lifetime))
+        ProcessBuilder builder = new ProcessBuilder(serverCommand(checkout, directory, lifetime, variant))
                 .directory(directory.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         // Containers inherit these from the node manager. They must not reach a cluster that this machine is a client
         // of.
-        builder.environment().keySet().removeIf(name -> name.matches("(HADOOP|YARN|OOZIE)_.*|CLASSPATH"));
+        builder.environment().keySet().removeIf(name -> name.matches("(HADOOP|YARN|OOZIE)_.*|KRB5.*|CLASSPATH"));
         builder.environment().put("JAVA_HOME", directory.resolve("jdk").toString());
         Process server = builder.start();
         try {
@@ -73,7 +85,7 @@ public final class Sandbox implements AutoCloseable {
         }
     }
 
-    private static List<String> serverCommand(Checkout checkout, Path directory, Lifetime lifetime) {
+    private static List<String> serverCommand(Checkout checkout, Path directory, Lifetime lifetime, Variant variant) {
         String classpath = String.join(
                 File.pathSeparator,
                 directory.resolve("conf").toString(),
@@ -90,6 +102,7 @@ public final class Sandbox implements AutoCloseable {
                 "-Djava.net.preferIPv4Stack=true",
                 "-Djava.io.tmpdir=" + directory.resolve("tmp"),
                 "-Dladle.home=" + checkout.root(),
+                "-Dladle.sandbox.variant=" + variant,
                 "-cp",
                 classpath,
                 "io.ladle.sandbox.server.SandboxServer",

@@ -25,11 +25,11 @@ import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.oozie.server.EmbeddedOozieServer;
 import org.apache.oozie.server.guice.OozieGuiceModule;
-import org.apache.oozie.service.Services;
 
 /** The server's main class. Its arguments are the scratch directory and, optionally, a process to end with. */
 public final class SandboxServer {
     private final Checkout checkout = Checkout.find();
+    private final Sandbox.Variant variant = Sandbox.Variant.valueOf(System.getProperty("ladle.sandbox.variant"));
     private final Path directory;
 
     private SandboxServer(Path directory) {
@@ -53,17 +53,27 @@ public final class SandboxServer {
         System.setProperty("oozie.data.dir", directory.resolve("data").toString());
         System.setProperty("oozie.log.dir", directory.resolve("logs").toString());
         System.setProperty("log4j.configuration", "io/ladle/sandbox/server/oozie-log4j.properties");
-        SiteFiles.write(directory);
+        SiteFiles.write(directory, variant);
+        if (variant == Sandbox.Variant.SECURE_AND_BARE) {
+            SecureServers.startKdc(directory);
+        }
         ContainerJdk jdk = ContainerJdk.install(checkout, directory);
 
         // Lets several servers register the same metrics in one JVM.
         DefaultMetricsSystem.setMiniClusterMode(true);
         startHdfs();
+        if (variant == Sandbox.Variant.SECURE_AND_BARE) {
+            SecureServers.layOutHdfs(oozieSharelib());
+        }
         start(new ResourceManager(), new YarnConfiguration());
         start(new NodeManager(), new YarnConfiguration());
         start(new JobHistoryServer(), new JobConf());
-        installSharelib();
-        startOozie();
+        if (variant == Sandbox.Variant.SECURE_AND_BARE) {
+            SecureServers.superviseOozie(checkout, directory);
+        } else {
+            installSharelib();
+            startOozie();
+        }
         announce();
 
         Optional<ProcessHandle> endWith = owner.map(Long::parseLong).flatMap(ProcessHandle::of);
@@ -92,8 +102,12 @@ public final class SandboxServer {
         service.start();
     }
 
+    private Path oozieSharelib() {
+        return checkout.oozieJars().resolve("org.apache.oozie.oozie-sharelib-oozie.jar");
+    }
+
     private void installSharelib() throws IOException {
-        upload("oozie", List.of(checkout.oozieJars().resolve("org.apache.oozie.oozie-sharelib-oozie.jar")));
+        upload("oozie", List.of(oozieSharelib()));
         upload("ladle", Checkout.jars(checkout.sharelib()));
     }
 
@@ -107,7 +121,7 @@ public final class SandboxServer {
         }
     }
 
-    private static void startOozie() throws Exception {
+    static void startOozie() throws Exception {
         EmbeddedOozieServer oozie = Guice.createInjector(new OozieGuiceModule()).getInstance(EmbeddedOozieServer.class);
         oozie.setup();
         oozie.start();
@@ -115,11 +129,12 @@ public final class SandboxServer {
 
     private void announce() throws IOException {
         Configuration hadoop = new YarnConfiguration();
+        hadoop.addResource("oozie-site.xml");
         Properties facts = new Properties();
         facts.setProperty("pid", Long.toString(ProcessHandle.current().pid()));
         facts.setProperty("nameNode", hadoop.get(FileSystem.FS_DEFAULT_NAME_KEY));
         facts.setProperty("resourceManager", hadoop.get(YarnConfiguration.RM_ADDRESS));
-        facts.setProperty("oozieUrl", Services.get().getConf().get("oozie.base.url"));
+        facts.setProperty("oozieUrl", hadoop.get("oozie.base.url"));
         Path part = directory.resolve(Sandbox.READY_FILE + ".part");
         try (Writer writer = Files.newBufferedWriter(part)) {
             facts.store(writer, null);

@@ -1,6 +1,7 @@
 package io.ladle.sandbox.server;
 
 import com.google.common.io.Resources;
+import io.ladle.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringReader;
@@ -29,16 +30,18 @@ final class SiteFiles {
     private static final int PORT_ATTEMPTS = 100;
 
     private final Path directory;
+    private final Sandbox.Variant variant;
 
     /** Held open until all are chosen, so that no port is chosen twice. */
     private final Map<String, ServerSocket> ports = new HashMap<>();
 
-    private SiteFiles(Path directory) {
+    private SiteFiles(Path directory, Sandbox.Variant variant) {
         this.directory = directory;
+        this.variant = variant;
     }
 
-    static void write(Path directory) throws IOException {
-        SiteFiles files = new SiteFiles(directory);
+    static void write(Path directory, Sandbox.Variant variant) throws IOException {
+        SiteFiles files = new SiteFiles(directory, variant);
         Path conf = directory.resolve("conf");
         for (String site : List.of("core", "hdfs", "yarn", "mapred", "oozie")) {
             files.writeSite(site + "-site", conf);
@@ -57,6 +60,10 @@ final class SiteFiles {
     private void writeSite(String name, Path conf) throws IOException {
         Properties settings = new Properties();
         settings.load(new StringReader(template(name + ".properties")));
+        if (variant == Sandbox.Variant.SECURE_AND_BARE) {
+            settings.values().removeIf(value -> value.toString().matches(".*(io\\.ladle|ladle-action).*"));
+            settings.load(new StringReader(template("secure/" + name + ".properties")));
+        }
         Configuration site = new Configuration(false);
         settings.stringPropertyNames().forEach(key -> site.set(fill(key), fill(settings.getProperty(key))));
         try (OutputStream out = Files.newOutputStream(conf.resolve(name + ".xml"))) {
