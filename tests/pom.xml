@@ -30,11 +30,31 @@
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- Here only to be built first. -->
+    <dependency>
+      <groupId>io.ladle</groupId>
+      <artifactId>ladle-dist</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>${postgresql.version}</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>${mariadb.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -59,6 +79,26 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <!-- What a stock Oozie server runs on: its war, and the Hadoop that it was built for. -->
+          <execution>
+            <id>stock-oozie</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/stock-oozie</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.oozie</groupId><artifactId>oozie-webapp</artifactId><version>${oozie.version}</version><type>war</type></artifactItem>
+                <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-common</artifactId><version>2.6.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-hdfs</artifactId><version>2.6.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-yarn-client</artifactId><version>2.6.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-mapreduce-client-core</artifactId><version>2.6.0</version></artifactItem>
+                <artifactItem><groupId>commons-configuration</groupId><artifactId>commons-configuration</artifactId><version>1.6</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
           <execution>
             <id>sqoop</id>
             <phase>process-test-resources</phase>
@@ -100,6 +140,7 @@
         <configuration>
           <systemPropertyVariables>
             <ladle.home>${maven.multiModuleProjectDirectory}</ladle.home>
+            <ladle.version>${project.version}</ladle.version>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -112,4 +153,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>hadoop-3.4</id>
+      <properties>
+        <hadoop.version>3.4.2</hadoop.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -31,4 +31,10 @@ record Command(int exitCode, String output) {
         assertThat(exitCode).as(output).isZero();
         return output;
     }
+
+    /** The output, if the command ended with exit code 1. */
+    String failed() {
+        assertThat(exitCode).as(output).isOne();
+        return output;
+    }
 }
