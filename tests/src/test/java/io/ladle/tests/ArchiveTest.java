@@ -88,8 +88,6 @@ class ArchiveTest {
         assertThat(jars.stream().map(jar -> jar.getFileName().toString()).filter(jar -> !listed.contains(jar)))
                 .containsExactly("ladle.jar");
         assertThat(listed).as("what is inside ladle.jar").anyMatch(jar -> jar.startsWith("picocli-"));
-        assertThat(listed)
-                .as("drivers that may not be shipped")
-                .noneMatch(jar -> jar.matches("(ojdbc|mysql-connector).*"));
+        assertThat(listed).as("a driver under the GPL").noneMatch(jar -> jar.startsWith("mysql-connector"));
     }
 }

@@ -64,9 +64,9 @@ class InstallTest {
         put(old + "/spark/conf/spark.conf", "conf");
         put(old + "/ladle/ladle.jar", "old Ladle");
         put(old + "/ladle/postgresql-42.0.0.jar", "old driver");
-        put(old + "/ladle/ojdbc11.jar", "the site's driver");
+        put(old + "/ladle/db2jcc4.jar", "the site's driver");
 
-        assertThat(install().succeeded()).contains("Kept ojdbc11.jar");
+        assertThat(install().succeeded()).contains("Kept db2jcc4.jar");
 
         Path next = root.resolve("lib_30000101000000");
         assertThat(root.toFile().list()).containsExactlyInAnyOrder(old, "lib_30000101000000");
@@ -75,7 +75,7 @@ class InstallTest {
         assertThat(next.resolve("spark/conf/spark.conf")).hasContent("conf");
         assertThat(next.resolve("ladle/ladle.jar"))
                 .hasSameBinaryContentAs(archive.sharelib().resolve("ladle.jar"));
-        assertThat(next.resolve("ladle/ojdbc11.jar")).hasContent("the site's driver");
+        assertThat(next.resolve("ladle/db2jcc4.jar")).hasContent("the site's driver");
         assertThat(next.resolve("ladle/postgresql-42.0.0.jar")).doesNotExist();
     }
 

@@ -89,7 +89,7 @@ record MachineChecks(Distribution distribution, Configuration conf) {
                         "Keep one of them in " + distribution.sharelib() + ".");
             }
         }
-        String remedy = "Put the jar of any other driver, such as Oracle's, in " + distribution.sharelib() + ".";
+        String remedy = "Put the jar of any other driver in " + distribution.sharelib() + ".";
         try {
             String jars = ServiceLoader.load(Driver.class).stream()
                     .map(provider ->
