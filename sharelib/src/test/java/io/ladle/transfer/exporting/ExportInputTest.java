@@ -3,13 +3,28 @@ package io.ladle.transfer.exporting;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ladle.format.FileSettings;
+import io.ladle.store.RunIdentity;
+import io.ladle.store.Volume;
 import io.ladle.testing.Cli;
 import io.ladle.testing.TestDatabase;
+import io.ladle.transfer.Cancellation;
+import io.ladle.transfer.Connector;
+import io.ladle.transfer.Execution;
+import io.ladle.transfer.Progress;
+import io.ladle.transfer.Run;
+import io.ladle.transfer.exporting.input.PathInput;
+import io.ladle.transfer.exporting.load.RejectLimits;
+import io.ladle.transfer.exporting.publish.Change;
+import io.ladle.transfer.exporting.publish.Policy;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -161,6 +176,30 @@ class ExportInputTest extends ExportFixture {
 
         assertThat(export(route).rows()).isEqualTo(40_000);
         assertThat(database.count("items")).isEqualTo(40_000);
+    }
+
+    @Test
+    void progressFollowsTheBytesOfTheFiles() throws IOException {
+        Path file = file("a", lines(1, 20_000));
+        Configuration conf = new Configuration();
+        Run run =
+                new Run(conf, RunIdentity.fresh(), Execution.DEFAULT, new Progress(), new Cancellation(), remark -> {});
+        ExportRequest request = new ExportRequest(
+                new PathInput(Volume.qualify(file.toString(), conf), FileSettings.of(""), Optional.empty()),
+                new ExportRequest.IntoTable("items"),
+                List.of(),
+                Change.INSERT,
+                new StagingChoice(
+                        StagingChoice.Route.AUTO,
+                        null,
+                        StagingChoice.Leftovers.REFUSE,
+                        StagingChoice.Ending.PUBLISH,
+                        StagingChoice.Program.LADLE),
+                new Policy(RejectLimits.of(0), null, Policy.OnRerun.DEFAULT, null, Policy.Atomicity.REQUIRED));
+
+        new Export(request, run, new Connector(database.settings(), run.cancellation())).execute();
+
+        assertThat(run.progress().bytes()).isEqualTo(Files.size(file));
     }
 
     @Test

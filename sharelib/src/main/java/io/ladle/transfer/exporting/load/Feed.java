@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** Parses parts on threads of its own, ahead of whoever takes the batches. With one thread, they come in order. */
@@ -105,6 +106,7 @@ final class Feed implements AutoCloseable {
 
     private void parse(Part part) throws IOException {
         long bytesLeft = part.range().length();
+        long counted = bytesReadByThisThread();
         try (PartReader reader = new PartReader(part, columns, conf, rejects)) {
             while (!stopping) {
                 RowBatch batch = Objects.requireNonNullElseGet(spare.poll(), () -> new RowBatch(columns));
@@ -112,13 +114,22 @@ final class Feed implements AutoCloseable {
                     recycle(batch);
                     break;
                 }
-                long bytes = Math.min(bytesLeft, batch.bytes());
+                long bytes = Math.min(bytesLeft, bytesReadByThisThread() - counted);
+                counted += bytes;
                 bytesLeft -= bytes;
                 room.acquireUninterruptibly(weight(batch));
                 messages.add(new Filled(batch, part.file(), bytes));
             }
             records.merge(part.file().index(), reader.records(), Long::sum);
         }
+    }
+
+    /** The size of the rows would say nothing of how far into a compressed file they are. */
+    @SuppressWarnings("deprecation") // The statistics that replace these are not kept by thread.
+    private static long bytesReadByThisThread() {
+        return FileSystem.getAllStatistics().stream()
+                .mapToLong(each -> each.getThreadStatistics().getBytesRead())
+                .sum();
     }
 
     private static int weight(RowBatch batch) {
