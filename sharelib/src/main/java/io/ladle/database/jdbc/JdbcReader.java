@@ -9,18 +9,35 @@ import java.sql.Statement;
 import java.util.List;
 
 /** Streams the rows of a query. */
-final class JdbcReader implements RowReader {
+public class JdbcReader implements RowReader {
     private final Statement statement;
     private final ResultSet result;
-    private final ColumnMapping.Reader[] readers;
+    private final RowFiller filler;
     private boolean ended;
 
-    /** Runs the query, and takes over the statement. */
-    JdbcReader(Statement statement, String query, List<ColumnMapping> mappings) throws SQLException {
+    /** Sets every column of the batch's open row from the result's current row. */
+    public interface RowFiller {
+        void fill(RowBatch batch) throws SQLException;
+    }
+
+    /** Takes over the statement. */
+    public JdbcReader(Statement statement, ResultSet result, RowFiller filler) {
         this.statement = statement;
-        readers = mappings.stream().map(ColumnMapping::reader).toArray(ColumnMapping.Reader[]::new);
+        this.result = result;
+        this.filler = filler;
+    }
+
+    /** Runs the query, and takes over the statement. */
+    static JdbcReader open(Statement statement, String query, List<ColumnMapping> mappings) throws SQLException {
+        ColumnMapping.Reader[] readers =
+                mappings.stream().map(ColumnMapping::reader).toArray(ColumnMapping.Reader[]::new);
         try {
-            result = statement.executeQuery(query);
+            ResultSet result = statement.executeQuery(query);
+            return new JdbcReader(statement, result, batch -> {
+                for (int column = 0; column < readers.length; column++) {
+                    readers[column].read(result, batch, column);
+                }
+            });
         } catch (SQLException e) {
             statement.close();
             throw e;
@@ -28,13 +45,14 @@ final class JdbcReader implements RowReader {
     }
 
     @Override
-    public boolean read(RowBatch batch) throws IOException {
+    public final boolean read(RowBatch batch) throws IOException {
         batch.clear();
         try {
             while (!ended && !batch.isFull()) {
                 ended = !result.next();
                 if (!ended) {
-                    readRow(batch);
+                    filler.fill(batch);
+                    batch.endRow();
                 }
             }
         } catch (SQLException e) {
@@ -43,22 +61,22 @@ final class JdbcReader implements RowReader {
         return batch.size() > 0;
     }
 
-    private void readRow(RowBatch batch) throws SQLException {
-        for (int column = 0; column < readers.length; column++) {
-            readers[column].read(result, batch, column);
-        }
-        batch.endRow();
-    }
-
     @Override
-    public void close() throws IOException {
+    public final void close() throws IOException {
         try (statement) {
             if (!ended && !statement.isClosed()) {
                 // A streaming driver would otherwise read all the rest before it closes.
                 statement.cancel();
             }
         } catch (SQLException e) {
-            throw new IOException(e);
+            if (!isCancellation(e)) {
+                throw new IOException(e);
+            }
         }
+    }
+
+    /** Whether the error only reports that the statement was cancelled. */
+    protected boolean isCancellation(SQLException error) {
+        return false;
     }
 }

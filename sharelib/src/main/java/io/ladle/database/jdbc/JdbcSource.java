@@ -80,7 +80,7 @@ public class JdbcSource implements Source {
         List<ColumnMapping> mappings = types.mappings(schema.columns());
         Statement statement = session.statement();
         statement.setFetchSize(fetchSize(schema));
-        return new JdbcReader(statement, query, mappings);
+        return JdbcReader.open(statement, query, mappings);
     }
 
     /** The user's choice, or as many rows as surely fit in a small part of the heap. */

@@ -112,6 +112,12 @@ enum Client {
                 .orElse(MARIADB);
     }
 
+    /** Whether the URL or the properties give a driver's property a value that matches the pattern. */
+    static boolean hasProperty(ConnectionSettings settings, String name, String value) {
+        return settings.url().matches("(?is).*[?&]" + name + "=" + value + "(&.*)?")
+                || settings.properties().getOrDefault(name, "").matches("(?i)" + value);
+    }
+
     String className() {
         return className;
     }

@@ -96,7 +96,7 @@ final class MySqlSource extends JdbcSource {
         } else {
             mysql.useServersZone();
         }
-        return new TextReader(mysql, exactly(query, schema), schema);
+        return TextRows.read(mysql, exactly(query, schema), schema);
     }
 
     /** The server would print a FLOAT with six digits, and a TIMESTAMP on a clock that may show an hour twice. */

@@ -10,19 +10,17 @@ import io.ladle.row.ColumnType;
 import io.ladle.row.Kind;
 import io.ladle.row.Values;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** Types go by their names, as the JDBC codes hide what is unsigned and differ between the drivers. */
 final class MySqlTypes extends JdbcTypes {
-    private static final Pattern WANTS_BOOLEANS = Pattern.compile("[?&]tinyInt1isBit=true", Pattern.CASE_INSENSITIVE);
+
     private static final int DIGITS_IN_AN_UNSIGNED_LONG = 20;
     private static final int FINEST_FRACTION = 6;
 
     private final boolean booleans;
 
     MySqlTypes(ConnectionSettings settings) {
-        booleans = WANTS_BOOLEANS.matcher(settings.url()).find()
-                || "true".equals(settings.properties().get("tinyInt1isBit"));
+        booleans = Client.hasProperty(settings, "tinyInt1isBit", "true");
     }
 
     static boolean isBit(Column column) {

@@ -46,7 +46,7 @@ final class OracleTypes extends JdbcTypes {
             case "NUMBER", "FLOAT", "BINARY_FLOAT", "BINARY_DOUBLE" -> Types.NUMERIC;
             case "BOOLEAN" -> Types.BOOLEAN;
             case "DATE", "TIMESTAMP" -> Types.TIMESTAMP;
-            case "TIMESTAMP WITH TIME ZONE", "TIMESTAMP WITH LOCAL TIME ZONE" -> Types.TIMESTAMP_WITH_TIMEZONE;
+            case "TIMESTAMP WITH TIME ZONE", "TIMESTAMP WITH LOCAL TIME ZONE" -> oracle.jdbc.OracleTypes.TIMESTAMPTZ;
             case "RAW", "LONG RAW", "BLOB" -> Types.VARBINARY;
             default -> AS_TEXT.contains(name) || name.startsWith("INTERVAL") ? Types.VARCHAR : Types.STRUCT;
         };

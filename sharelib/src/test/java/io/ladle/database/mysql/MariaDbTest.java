@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.ladle.database.Capability;
 import io.ladle.database.DialectSuite;
+import io.ladle.database.Dialects;
 import io.ladle.database.Selection;
+import io.ladle.database.Splitting;
 import io.ladle.database.Table;
 import io.ladle.database.Transactions;
 import io.ladle.database.TypeCase;
@@ -135,6 +137,37 @@ class MariaDbTest extends DialectSuite {
         String table = create("v " + type);
 
         assertThatThrownBy(() -> load(table, List.of(row(value)))).isInstanceOf(BadValueException.class);
+    }
+
+    @Test
+    void theUrlCanAskForBooleansAndForZeroDatesAsNull() throws Exception {
+        String table = create("flag BOOLEAN, day DATE");
+        execute("INSERT INTO " + table + " VALUES (1, '0000-00-00')");
+        String url = server.url() + (server.url().contains("?") ? "&" : "?")
+                + "tinyInt1isBit=true&zeroDateTimeBehavior=CONVERT_TO_NULL";
+        database.close();
+        database = Dialects.open(new TestDatabase(url, server.user(), server.password()).settings());
+
+        load(table, List.of(row("false", "2024-02-29")));
+        assertThat(read(all(table))).containsExactly(row("true", null), row("false", "2024-02-29"));
+
+        execute("INSERT INTO " + table + " VALUES (5, NULL)");
+        assertThatThrownBy(() -> read(all(table))).isInstanceOf(BadValueException.class);
+    }
+
+    @Test
+    void aLargeTableIsDividedByItsStatisticsAndLosesNothingIfTheyAreStale() throws Exception {
+        String digits = numbers(400);
+        String table = create("id INTEGER NOT NULL PRIMARY KEY");
+        execute("INSERT INTO " + table + " SELECT (a.id - 1) * 400 + b.id FROM " + digits + " a, " + digits + " b");
+        execute("ALTER TABLE " + table + " STATS_AUTO_RECALC = 0");
+        analyze(table);
+        execute("INSERT INTO " + table + " SELECT 160000 + id FROM " + digits);
+
+        List<List<List<String>>> shares = plan(all(table), Splitting.into(4)).readAll();
+
+        assertEachOnce(shares, 160_400);
+        assertBalanced(shares, 4);
     }
 
     @Test

@@ -1,6 +1,5 @@
 package io.ladle.database.oracle;
 
-
 import io.ladle.testing.TestDatabase;
 import io.ladle.transfer.exporting.ExternalExportSuite;
 

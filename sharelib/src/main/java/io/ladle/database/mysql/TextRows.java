@@ -1,5 +1,7 @@
 package io.ladle.database.mysql;
 
+import io.ladle.database.ConnectionSettings;
+import io.ladle.database.jdbc.JdbcReader;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
 import io.ladle.row.Kind;
@@ -9,13 +11,13 @@ import io.ladle.row.Schema;
 import io.ladle.row.Special;
 import io.ladle.row.ValueRules;
 import io.ladle.row.text.ValueParser;
-import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.stream.IntStream;
 
-/** Streams a query, and parses each value from the bytes that the server sent. */
-final class TextReader implements RowReader {
+/** Parses each value of a row from the bytes that the server sent. */
+final class TextRows implements JdbcReader.RowFiller {
     private static final int NANO_DIGITS = 9;
 
     private enum Form {
@@ -25,24 +27,41 @@ final class TextReader implements RowReader {
         TEXT
     }
 
-    private final Statement statement;
-    private final ResultSet result;
     private final Cells cells;
     private final Form[] forms;
     private final ValueParser[] parsers;
-    private boolean ended;
 
-    TextReader(MySqlSession session, String query, Schema schema) throws SQLException {
-        forms = schema.columns().stream().map(TextReader::form).toArray(Form[]::new);
+    /** The columns whose zero dates the user wants as NULL. */
+    private final int[] nullingZeros;
+
+    private TextRows(Cells cells, Schema schema, ConnectionSettings settings) {
+        this.cells = cells;
+        forms = schema.columns().stream().map(TextRows::form).toArray(Form[]::new);
         parsers = schema.columns().stream()
                 .map(column -> new ValueParser(
                         column.kind() == Kind.FLOAT ? ColumnType.of(Kind.DOUBLE) : column.type(), ValueRules.STRICT))
                 .toArray(ValueParser[]::new);
-        statement = session.statement();
+        boolean wanted = Client.hasProperty(settings, "zeroDateTimeBehavior", "convert_?to_?null");
+        nullingZeros = IntStream.range(0, schema.width())
+                .filter(index -> wanted
+                        && (schema.column(index).kind() == Kind.DATE
+                                || schema.column(index).kind().isTimestamp()))
+                .toArray();
+    }
+
+    /** Streams a query that gives each FLOAT as a DOUBLE, and each TIMESTAMP as seconds since the epoch. */
+    static RowReader read(MySqlSession session, String query, Schema schema) throws SQLException {
+        Statement statement = session.statement();
         try {
             statement.setEscapeProcessing(false);
-            result = session.client().stream(statement, query);
-            cells = session.client().cells(result);
+            ResultSet result = session.client().stream(statement, query);
+            return new JdbcReader(
+                    statement, result, new TextRows(session.client().cells(result), schema, session.settings())) {
+                @Override
+                protected boolean isCancellation(SQLException error) {
+                    return error.getErrorCode() == MySqlErrors.INTERRUPTED;
+                }
+            };
         } catch (SQLException e) {
             statement.close();
             throw e;
@@ -59,22 +78,7 @@ final class TextReader implements RowReader {
     }
 
     @Override
-    public boolean read(RowBatch batch) throws IOException {
-        batch.clear();
-        try {
-            while (!ended && !batch.isFull()) {
-                ended = !result.next();
-                if (!ended) {
-                    readRow(batch);
-                }
-            }
-        } catch (SQLException e) {
-            throw new IOException(e);
-        }
-        return batch.size() > 0;
-    }
-
-    private void readRow(RowBatch batch) throws SQLException {
+    public void fill(RowBatch batch) throws SQLException {
         cells.startRow();
         for (int column = 0; column < forms.length; column++) {
             Form form = forms[column];
@@ -91,7 +95,11 @@ final class TextReader implements RowReader {
                 readEpochSeconds(batch, column);
             }
         }
-        batch.endRow();
+        for (int column : nullingZeros) {
+            if (batch.longAt(batch.size(), column) == Special.ZERO_DATE) {
+                batch.setNull(column);
+            }
+        }
     }
 
     /** The first TIMESTAMP is a second after the epoch, so zero stands for the zero date. */
@@ -107,19 +115,5 @@ final class TextReader implements RowReader {
             nanos = nanos * 10 + (at + digit < cells.to ? text[at + digit] - '0' : 0);
         }
         batch.setTimestamp(column, seconds == 0 && nanos == 0 ? Special.ZERO_DATE : seconds, nanos);
-    }
-
-    @Override
-    public void close() throws IOException {
-        try (statement) {
-            if (!ended && !statement.isClosed()) {
-                // The driver would otherwise read all the rest.
-                statement.cancel();
-            }
-        } catch (SQLException e) {
-            if (e.getErrorCode() != MySqlErrors.INTERRUPTED) {
-                throw new IOException(e);
-            }
-        }
     }
 }
