@@ -35,11 +35,6 @@ final class RowidSplitter extends Splitter {
             WHERE owner = ? AND table_name = ? AND iot_type IS NULL AND temporary = 'N' AND blocks IS NOT NULL
               AND table_name NOT IN (SELECT table_name FROM all_external_tables WHERE owner = ?)""";
 
-    private static final String CUTS = """
-            SELECT ROWIDTOCHAR(MAX(place)) FROM (
-                SELECT ROWID AS place, NTILE(%d) OVER (ORDER BY ROWID) AS tile FROM %s SAMPLE BLOCK (%.6f))
-            GROUP BY tile ORDER BY tile""";
-
     private final Session session;
 
     RowidSplitter(JdbcSource source, Session session, Snapshot snapshot) {
@@ -55,7 +50,10 @@ final class RowidSplitter extends Splitter {
             return Optional.empty();
         }
         double percent = Math.max(0.000001, Math.min(50, 100 * BLOCKS_TO_SAMPLE / blocks.get(0)));
-        List<String> ends = session.strings(String.format(Locale.ROOT, CUTS, shares, syntax.quote(name), percent));
+        List<String> ends = session.strings(String.format(Locale.ROOT, """
+            SELECT ROWIDTOCHAR(MAX(place)) FROM (
+                SELECT ROWID AS place, NTILE(%d) OVER (ORDER BY ROWID) AS tile FROM %s SAMPLE BLOCK (%.6f))
+            GROUP BY tile ORDER BY tile""", shares, syntax.quote(name), percent));
         if (ends.size() < shares) {
             return Optional.empty();
         }

@@ -34,7 +34,7 @@ final class Temporals {
     }
 
     private static String text(LocalTime time) {
-        return DateTimeFormatter.ISO_LOCAL_TIME.format(time.minusNanos(time.getNano() % NANOS_PER_TICK));
+        return DateTimeFormatter.ISO_LOCAL_TIME.format(time.minusNanos(time.toNanoOfDay() % NANOS_PER_TICK));
     }
 
     /** Whether a {@code datetime} can hold the timestamp. It counts 300ths of a second, shown as .000, .003 and .007. */
