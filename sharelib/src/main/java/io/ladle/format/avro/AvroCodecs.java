@@ -19,6 +19,7 @@ import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileConstants;
 
 /** Avro's codecs, with snappy and zstd in Java: Avro's own need JNI libraries, which cannot be relocated. */
+@SuppressWarnings("ByteBufferBackingArray") // Avro's computeOffset adds the array's offset.
 final class AvroCodecs {
     private static final CodecFactory SNAPPY = new Factory(Snappy::new);
     private static final CodecFactory ZSTD = new Factory(Zstd::new);

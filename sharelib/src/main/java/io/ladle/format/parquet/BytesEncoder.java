@@ -106,7 +106,7 @@ final class BytesEncoder implements ValueEncoder {
         long word = from + Long.BYTES <= source.length
                 ? Words.get(source, from)
                 : Words.get(Arrays.copyOfRange(source, from, from + Long.BYTES), 0);
-        return (word & ((1L << 8 * length) - 1)) | (long) length << 56;
+        return (word & ((1L << (8 * length)) - 1)) | (long) length << 56;
     }
 
     /** Always negative. */

@@ -26,7 +26,7 @@ final class Dictionary {
     private int size;
 
     int find(long key) {
-        for (int slot = (int) (key * SCATTER >>> shift); ; slot = (slot + 1) & (slots.length - 1)) {
+        for (int slot = (int) ((key * SCATTER) >>> shift); ; slot = (slot + 1) & (slots.length - 1)) {
             int index = slots[slot] - 1;
             if (index == NOT_FOUND || keys[index] == key) {
                 return index;
@@ -74,7 +74,7 @@ final class Dictionary {
     }
 
     private void place(int index) {
-        int slot = (int) (keys[index] * SCATTER >>> shift);
+        int slot = (int) ((keys[index] * SCATTER) >>> shift);
         while (slots[slot] != 0) {
             slot = (slot + 1) & (slots.length - 1);
         }
