@@ -54,7 +54,7 @@ class SqoopToolsTest {
         assertThat(process.onExit().join().exitValue())
                 .as(output + Files.readString(log))
                 .isZero();
-        return output;
+        return output.replaceAll("(?m)^(WARN|INFO) .*\\n", "");
     }
 
     private static Command ladle(List<String> words) throws IOException {
