@@ -7,12 +7,12 @@ import io.ladle.sandbox.Checkout;
 import io.ladle.sandbox.Cluster;
 import io.ladle.sandbox.MiniOozie;
 import io.ladle.sandbox.Workflow;
+import io.ladle.tests.peer.SqoopPeer;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarFile;
@@ -80,22 +80,9 @@ class SqoopActionTest {
                 cluster.hdfs().list(scene.directory + "/counted"));
     }
 
-    private void installSqoop() throws Exception {
-        Checkout checkout = Checkout.find();
-        List<Path> jars = new ArrayList<>(Checkout.jars(checkout.root().resolve("tests/target/sqoop")));
-        jars.addAll(Checkout.jars(checkout.sharelib()));
-        jars.removeIf(jar -> !jar.getFileName().toString().matches("(sqoop|commons-lang|avro|postgresql)-.*"));
-        jars.add(checkout.oozieJars().resolve("org.apache.oozie.oozie-sharelib-sqoop.jar"));
-        String sharelib = "share/lib/" + cluster.hdfs().list("share/lib").get(0) + "/sqoop/";
-        for (Path jar : jars) {
-            cluster.hdfs().upload(jar, sharelib + jar.getFileName());
-        }
-        cluster.client().updateShareLib();
-    }
-
     @Test
     void oneJobPropertySwapsTheEngineAndKeepsTheFilesAndTheCounters() throws Exception {
-        installSqoop();
+        SqoopPeer.installSharelib(cluster);
         String nodes = node("ladle", """
                 <prepare><delete path="${dir}/out"/></prepare>
                 <command>import %s --table t --target-dir ${dir}/out --fields-terminated-by "\\t" --null-string \\\\N --bindir . -m 2</command>

@@ -1,6 +1,7 @@
 package io.ladle.tests.peer;
 
 import io.ladle.sandbox.Checkout;
+import io.ladle.sandbox.Cluster;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.oozie.client.OozieClientException;
 
 /** Real Sqoop 1.4.7 as a child JVM, in Hadoop's local mode. Maven puts its jars in {@code tests/target/sqoop}. */
 public final class SqoopPeer {
@@ -57,6 +59,20 @@ public final class SqoopPeer {
         ProcessBuilder process = new ProcessBuilder(words).directory(scratch.toFile());
         process.environment().put("HADOOP_MAPRED_HOME", work.toString());
         return process;
+    }
+
+    /** Makes the stock {@code <sqoop>} action work on a sandbox. */
+    public static void installSharelib(Cluster cluster) throws IOException, OozieClientException {
+        Checkout checkout = Checkout.find();
+        List<Path> jars = new ArrayList<>(Checkout.jars(checkout.root().resolve("tests/target/sqoop")));
+        jars.addAll(Checkout.jars(checkout.sharelib()));
+        jars.removeIf(jar -> !jar.getFileName().toString().matches("(sqoop|commons-lang|avro|postgresql)-.*"));
+        jars.add(checkout.oozieJars().resolve("org.apache.oozie.oozie-sharelib-sqoop.jar"));
+        String sharelib = "share/lib/" + cluster.hdfs().list("share/lib").get(0) + "/sqoop/";
+        for (Path jar : jars) {
+            cluster.hdfs().upload(jar, sharelib + jar.getFileName());
+        }
+        cluster.client().updateShareLib();
     }
 
     /** Sqoop's own libraries come first. Hadoop and the drivers are the very ones that Ladle runs with. */

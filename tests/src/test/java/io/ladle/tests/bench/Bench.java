@@ -1,0 +1,111 @@
+package io.ladle.tests.bench;
+
+import io.ladle.sandbox.Checkout;
+import io.ladle.tests.bench.Entrant.Role;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Usage: {@code bin/bench [--list] [--rounds N] [RACE]...} */
+public final class Bench {
+    private static final int USUAL_ROUNDS = 3;
+
+    /** A peer this far behind another after one round cannot be the fastest, and runs no more. */
+    private static final double HOPELESS = 1.5;
+
+    private Bench() {}
+
+    public static void main(String[] args) throws Exception {
+        List<String> names = new ArrayList<>(List.of(args));
+        boolean onlyList = names.remove("--list");
+        int roundsAt = names.indexOf("--rounds");
+        int rounds = USUAL_ROUNDS;
+        if (roundsAt >= 0) {
+            names.remove(roundsAt);
+            rounds = Integer.parseInt(names.remove(roundsAt));
+        }
+        try (Venue venue = new Venue()) {
+            List<Race> races = allRaces(venue);
+            if (onlyList || !races.stream().map(Race::name).toList().containsAll(names)) {
+                races.forEach(race -> System.out.printf("%-18s %s%n", race.name(), race.title()));
+                if (!onlyList) {
+                    throw new IllegalArgumentException("These are the races, and you asked for " + names);
+                }
+                return;
+            }
+            List<Standing> standings = new ArrayList<>();
+            for (Race race : races) {
+                if (names.isEmpty() || names.contains(race.name())) {
+                    standings.add(run(race, rounds, venue));
+                    save(standings);
+                }
+            }
+            System.out.println("\n" + Scoreboard.table(standings) + "\nThe table and its chart are in target/bench.");
+            if (standings.stream()
+                    .anyMatch(standing -> standing.fastest(Role.LADLE).isEmpty())) {
+                throw new AssertionError("Ladle failed a race.");
+            }
+        }
+    }
+
+    private static List<Race> allRaces(Venue venue) {
+        return Stream.of(
+                        new ImportRaces(venue).races(),
+                        new ExportRaces(venue).races(),
+                        new MariaDbRaces(venue).races(),
+                        new OozieRaces(venue).races())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static Standing run(Race race, int rounds, Venue venue) throws Exception {
+        System.out.println(race.title());
+        Race.Field field = race.field().prepare();
+        Standing standing = new Standing(race, new LinkedHashMap<>(), new ArrayList<>());
+        for (int round = 1; round <= rounds; round++) {
+            for (Entrant entrant : field.entrants()) {
+                if (round > 1 && (standing.failed().contains(entrant) || isHopeless(entrant, standing))) {
+                    continue;
+                }
+                field.reset().run();
+                venue.settle();
+                try {
+                    double seconds = time(entrant);
+                    standing.seconds().merge(entrant, seconds, Math::min);
+                    System.out.printf(Locale.ROOT, "  round %d  %-32s %7.2f s%n", round, entrant.name(), seconds);
+                } catch (AssertionError failure) {
+                    System.out.println("  " + entrant.name() + " failed: " + failure.getMessage());
+                    standing.seconds().remove(entrant);
+                    standing.failed().add(entrant);
+                }
+            }
+        }
+        return standing;
+    }
+
+    private static double time(Entrant entrant) throws Exception {
+        long start = System.nanoTime();
+        entrant.work().run();
+        double seconds = (System.nanoTime() - start) / 1e9;
+        entrant.check().run();
+        return seconds;
+    }
+
+    private static boolean isHopeless(Entrant entrant, Standing standing) {
+        Map<Entrant, Double> seconds = standing.seconds();
+        return entrant.role() == Role.PEER
+                && seconds.get(entrant)
+                        > HOPELESS * standing.fastest(Role.PEER).orElseThrow().getValue();
+    }
+
+    private static void save(List<Standing> standings) throws Exception {
+        Path directory = Files.createDirectories(Checkout.find().root().resolve("target/bench"));
+        Files.writeString(directory.resolve("table.md"), Scoreboard.table(standings));
+        Files.writeString(directory.resolve("performance.svg"), Scoreboard.chart(standings));
+    }
+}

@@ -1,0 +1,185 @@
+package io.ladle.tests.bench;
+
+import static io.ladle.tests.bench.Race.USUAL_RATIO;
+
+import io.ladle.testing.DataFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** From files to PostgreSQL, on the command line. Each program reads text in the dialect that it is fastest with. */
+record ExportRaces(Venue venue) {
+    private static final Shape LINEITEM = Shape.lineitem(3_000_000);
+    private static final Shape MILLION = Shape.lineitem(1_000_000);
+    private static final String TARGET = "target";
+
+    List<Race> races() {
+        return List.of(
+                new Race("text-export", "Text to PostgreSQL, 3 million rows", 1.7, this::lineitemFromText),
+                new Race("parquet-export", "Parquet to PostgreSQL, 1 million rows", USUAL_RATIO, this::fromParquet),
+                new Race("upsert", "Upsert of 500,000 rows into 1 million", 3, this::upsert),
+                new Race("replace", "Replacement of 1 million rows", USUAL_RATIO, this::replace),
+                new Race("indexed-export", "Export of 1 million rows into 2 indexes", USUAL_RATIO, this::intoIndexes),
+                shape("small-export", "Export of 1,000 rows", Shape.lineitem(1000)),
+                shape("narrow-export", "Export of 2 columns, 3 million rows", Shape.narrow(3_000_000)),
+                shape("long-export", "Export of 2 columns, 30 million rows", Shape.narrow(30_000_000)),
+                shape("wide-export", "Export of 500 columns", Shape.wide()),
+                shape("null-export", "Export of 95% NULLs", Shape.mostlyNull()),
+                shape("float-export", "Export of timestamps and floats", Shape.readings()));
+    }
+
+    private Race shape(String name, String title, Shape shape) {
+        return new Race(name, title, USUAL_RATIO, () -> new Race.Field(emptyTarget(shape), fromText(shape)));
+    }
+
+    private List<Entrant> fromText(Shape shape) throws Exception {
+        Path csv = files(shape, "csv", "--direct");
+        Step check = holdsAllOf(shape);
+        int workers = shape.rows() > 1000 ? 2 : 1;
+        List<String> copies =
+                DataFiles.visible(csv).stream().map(file -> copy(TARGET, file)).toList();
+        return List.of(
+                Entrant.ladle(ladle(files(shape, "text")), check),
+                Entrant.peer("Sqoop --direct", sqoop(csv, "--direct", "-m", workers), check),
+                Entrant.ceiling("psql", postgres().psql(copies), check));
+    }
+
+    private Race.Field lineitemFromText() throws Exception {
+        List<Entrant> entrants = new ArrayList<>(fromText(LINEITEM));
+        String columns = Shape.LINEITEM_COLUMNS.replace(" NOT NULL", "").replaceAll("(var)?char\\(\\d+\\)", "string");
+        entrants.add(spark(LINEITEM, "(" + columns + ") USING csv OPTIONS (path '" + files(LINEITEM, "text") + "')"));
+        return new Race.Field(emptyTarget(LINEITEM), entrants);
+    }
+
+    /** Sqoop reads only Parquet that it wrote itself, and loads it by INSERT statements. */
+    private Race.Field fromParquet() throws Exception {
+        Path parquet = files(MILLION, "parquet", "--as-parquetfile");
+        return new Race.Field(
+                emptyTarget(MILLION),
+                List.of(
+                        Entrant.ladle(ladle(parquet), holdsAllOf(MILLION)),
+                        spark(MILLION, "USING parquet OPTIONS (path '" + parquet + "')")));
+    }
+
+    private Race.Field intoIndexes() throws Exception {
+        Step indexes = postgres()
+                .prepare(
+                        "ALTER TABLE " + TARGET + " ADD PRIMARY KEY (" + MILLION.key() + ")",
+                        "CREATE INDEX ON " + TARGET + " (l_partkey)");
+        return new Race.Field(emptyTarget(MILLION).then(indexes), fromText(MILLION));
+    }
+
+    private Race.Field replace() throws Exception {
+        Step fill = postgres()
+                .prepare(
+                        "INSERT INTO " + TARGET + " SELECT * FROM " + postgres().table(MILLION));
+        Step truncate = venue.sqoop("eval", postgres().database().flags(), "--query", "TRUNCATE " + TARGET);
+        Step load = sqoop(files(MILLION, "csv", "--direct"), "--direct", "-m", 2);
+        return new Race.Field(
+                emptyTarget(MILLION).then(fill),
+                List.of(
+                        Entrant.ladle(ladle(files(MILLION, "text"), "--replace"), holdsAllOf(MILLION)),
+                        Entrant.peer("Sqoop eval and --direct", truncate.then(load), holdsAllOf(MILLION))));
+    }
+
+    /**
+     * 400,000 rows change and 100,000 are new. Sqoop has no upsert for PostgreSQL, so it gets the two kinds of row
+     * already sorted into two directories, and runs twice.
+     */
+    private Race.Field upsert() throws Exception {
+        String table = postgres().table(MILLION);
+        Step fill = postgres()
+                .prepare(
+                        "INSERT INTO " + TARGET + " SELECT * FROM " + table + " WHERE l_orderkey <= 225000",
+                        "UPDATE " + TARGET + " SET l_tax = 9 WHERE l_orderkey > 125000",
+                        "ALTER TABLE " + TARGET + " ADD PRIMARY KEY (" + MILLION.key() + ")",
+                        "VACUUM FULL " + TARGET,
+                        "VACUUM (FREEZE, ANALYZE) " + TARGET);
+        Path changes = files(MILLION, "changes", "--where", "l_orderkey > 125000");
+        Path changed = files(MILLION, "changed", "--where", "l_orderkey BETWEEN 125001 AND 225000");
+        Path added = files(MILLION, "added", "--where", "l_orderkey > 225000");
+        List<String> key = List.of("--update-key", MILLION.key().replace(" ", ""));
+        Step byHand = postgres()
+                .psql(List.of("CREATE TEMP TABLE s (LIKE " + TARGET + ")\n"
+                        + DataFiles.visible(changes).stream()
+                                .map(file -> copy("s", file) + "\n")
+                                .collect(Collectors.joining())
+                        + "INSERT INTO " + TARGET + " SELECT * FROM s ON CONFLICT (" + MILLION.key()
+                        + ") DO UPDATE SET l_tax = excluded.l_tax"));
+        Step check = holdsAllOf(MILLION);
+        return new Race.Field(
+                emptyTarget(MILLION).then(fill),
+                List.of(
+                        Entrant.ladle(ladle(changes, key, "--update-mode", "allowinsert"), check),
+                        Entrant.peer(
+                                "Sqoop --update-key and --direct",
+                                venue.sqoop(
+                                                "export",
+                                                "-Dsqoop.export.records.per.statement=1000",
+                                                into(changed),
+                                                key,
+                                                "--batch",
+                                                "-m",
+                                                2)
+                                        .then(sqoop(added, "--direct", "-m", 2)),
+                                check),
+                        Entrant.ceiling("psql", byHand, check)));
+    }
+
+    private Path files(Shape shape, String kind, Object... importFlags) throws Exception {
+        String table = postgres().table(shape);
+        Path directory = venue.path(table + "-" + kind);
+        if (!Files.exists(directory)) {
+            venue.ladle(
+                            "import",
+                            postgres().database().flags(),
+                            "--table",
+                            table,
+                            "--target-dir",
+                            directory,
+                            importFlags)
+                    .run();
+        }
+        return directory;
+    }
+
+    private Step ladle(Path input, Object... flags) {
+        return venue.ladle("export", into(input), flags);
+    }
+
+    private Step sqoop(Path input, Object... flags) {
+        return venue.sqoop("export", into(input), flags);
+    }
+
+    private List<Object> into(Path input) {
+        return List.of(postgres().database().flags(), "--table", TARGET, "--export-dir", input);
+    }
+
+    private Entrant spark(Shape shape, String source) throws IOException {
+        Step work = venue.spark(
+                "CREATE TEMPORARY VIEW source " + source,
+                "CREATE TEMPORARY VIEW target USING jdbc OPTIONS (" + postgres().sparkOptions(TARGET) + ")",
+                "INSERT INTO target SELECT * FROM source");
+        return Entrant.peer("Spark", work, holdsAllOf(shape));
+    }
+
+    private static String copy(String table, Path file) {
+        return "\\copy " + table + " FROM '" + file + "' csv";
+    }
+
+    private Step emptyTarget(Shape shape) {
+        return postgres()
+                .prepare("DROP TABLE IF EXISTS " + TARGET, "CREATE TABLE " + TARGET + " (" + shape.columns() + ")");
+    }
+
+    private Step holdsAllOf(Shape shape) {
+        return postgres().holds(TARGET, "SELECT * FROM " + postgres().table(shape));
+    }
+
+    private Warehouse postgres() {
+        return venue.postgres();
+    }
+}

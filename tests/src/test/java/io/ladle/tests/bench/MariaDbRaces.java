@@ -1,0 +1,145 @@
+package io.ladle.tests.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ladle.testing.Cli;
+import io.ladle.testing.DataFiles;
+import io.ladle.testing.MariaDbServer;
+import io.ladle.testing.TestDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A million lineitem rows out of MariaDB and into it. */
+final class MariaDbRaces {
+    private static final Shape MILLION = Shape.lineitem(1_000_000);
+
+    private final Venue venue;
+    private MariaDbServer server;
+    private TestDatabase database;
+
+    MariaDbRaces(Venue venue) {
+        this.venue = venue;
+    }
+
+    List<Race> races() {
+        return List.of(
+                new Race("mariadb-import", "MariaDB to text, 1 million rows", 2.5, this::toText),
+                new Race("mariadb-export", "Text to MariaDB, staged, 1 million rows", 3, this::fromText));
+    }
+
+    private Race.Field toText() throws Exception {
+        start();
+        Path out = venue.path("out");
+        List<Object> flags = List.of("--table", "source", "--target-dir", out);
+        Step check = emptyTables().then(() -> loadByClient(out, "target").run()).then(this::targetEqualsSource);
+        Step dump = () -> {
+            Files.createDirectories(out);
+            ProcessBuilder client = client("--quick", "--batch", "--skip-column-names", "-e", "SELECT * FROM source");
+            venue.together(List.of(client.redirectOutput(out.resolve("part").toFile())))
+                    .run();
+        };
+        return new Race.Field(
+                venue.delete(out),
+                List.of(
+                        Entrant.ladle(venue.ladle("import", database.flags(), flags), check),
+                        Entrant.peer(
+                                "Sqoop",
+                                venue.sqoop(
+                                        "import",
+                                        forSqoop(),
+                                        flags,
+                                        "--split-by",
+                                        "l_orderkey",
+                                        "-m",
+                                        2,
+                                        "--fetch-size",
+                                        10_000),
+                                check),
+                        Entrant.ceiling(
+                                "mariadb",
+                                dump,
+                                () -> assertThat(DataFiles.lines(out)).hasSize((int) MILLION.rows()))));
+    }
+
+    private Race.Field fromText() throws Exception {
+        start();
+        List<Object> flags = List.of("--table", "target", "--staging-table", "staging", "--export-dir", text());
+        return new Race.Field(
+                emptyTables(),
+                List.of(
+                        Entrant.ladle(venue.ladle("export", database.flags(), flags), this::targetEqualsSource),
+                        Entrant.peer(
+                                "Sqoop", venue.sqoop("export", forSqoop(), flags, "-m", 2), this::targetEqualsSource),
+                        Entrant.ceiling(
+                                "mariadb, not staged", loadByClient(text(), "target"), this::targetEqualsSource)));
+    }
+
+    private void start() throws Exception {
+        if (server != null) {
+            return;
+        }
+        server = venue.keep(MariaDbServer.startWithStockSettings());
+        database = server.newDatabase();
+        Warehouse postgres = venue.postgres();
+        venue.ladle(
+                        "import",
+                        postgres.database().flags(),
+                        "--table",
+                        postgres.table(MILLION),
+                        "--target-dir",
+                        text(),
+                        "--no-manifest")
+                .run();
+        database.execute("CREATE TABLE source (" + MILLION.columns() + ", PRIMARY KEY (" + MILLION.key() + "))");
+        loadByClient(text(), "source").run();
+        database.execute("ANALYZE TABLE source");
+    }
+
+    /** Sqoop's MySQL manager asks for a fetch size that MariaDB's driver refuses. */
+    private List<Object> forSqoop() {
+        return List.of(
+                "--connect", database.url(),
+                "--username", database.user(),
+                "--password", database.password(),
+                "--connection-manager", "org.apache.sqoop.manager.GenericJdbcManager",
+                "--driver", "org.mariadb.jdbc.Driver");
+    }
+
+    private Step emptyTables() {
+        return () -> database.execute(
+                "CREATE OR REPLACE TABLE target (" + MILLION.columns() + ")",
+                "CREATE OR REPLACE TABLE staging (" + MILLION.columns() + ")");
+    }
+
+    private Step loadByClient(Path directory, String table) {
+        String loads = DataFiles.visible(directory).stream()
+                .map(file -> "LOAD DATA LOCAL INFILE '" + file + "' INTO TABLE " + table + " FIELDS TERMINATED BY ','")
+                .collect(Collectors.joining("; "));
+        return venue.together(List.of(client("--local-infile", "-e", loads)));
+    }
+
+    private ProcessBuilder client(String... arguments) {
+        ProcessBuilder client = new ProcessBuilder(Cli.words(
+                MariaDbServer.program("mariadb"),
+                "--no-defaults",
+                "--host=127.0.0.1",
+                "--port=" + server.port(),
+                "--user=" + database.user(),
+                arguments,
+                database.url().replaceFirst(".*/", "")));
+        client.environment().put("MYSQL_PWD", database.password());
+        return client;
+    }
+
+    private void targetEqualsSource() {
+        String names = MILLION.columns().replaceAll("(l_\\w+) (\\w+(\\([\\d,]+\\))?( NOT NULL)?)", "$1");
+        String checksum = "SELECT count(*), sum(crc32(concat_ws('|', " + names + "))) FROM ";
+        assertThat(database.rows(checksum + "target")).isEqualTo(database.rows(checksum + "source"));
+    }
+
+    private Path text() {
+        return venue.path("for-mariadb");
+    }
+}

@@ -1,0 +1,2 @@
+/** {@code bin/bench}: Ladle beside its peers, as whole processes, interleaved, with every output checked. */
+package io.ladle.tests.bench;
