@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 
@@ -176,10 +177,18 @@ public final class Sandbox implements AutoCloseable {
         stop(process, directory);
     }
 
+    /** Ctrl-C ends the shell between the server and a container, so containers are also found by their log directory. */
+    public static List<ProcessHandle> startedBy(ProcessHandle server, Path directory) {
+        String option = "-Dyarn.app.container.log.dir=" + directory + File.separator;
+        Stream<ProcessHandle> containers = ProcessHandle.allProcesses()
+                .filter(process -> process.info().commandLine().orElse("").contains(option));
+        return Stream.concat(server.descendants(), containers).toList();
+    }
+
     private static void stop(ProcessHandle server, Path directory) {
         // Nothing in a sandbox outlives it, so there is nothing for an orderly shutdown to save.
         List<ProcessHandle> processes = new ArrayList<>(List.of(server));
-        processes.addAll(server.descendants().toList());
+        processes.addAll(startedBy(server, directory));
         processes.forEach(ProcessHandle::destroyForcibly);
         // A process that has ended has no command, even while it waits for a parent to collect it.
         Poll.until(

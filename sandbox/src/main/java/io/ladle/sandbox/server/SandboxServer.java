@@ -144,7 +144,7 @@ public final class SandboxServer {
 
     /** Leaves nothing behind when a signal, or the end of its owner, ends the sandbox. */
     private void vanish() {
-        ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+        Sandbox.startedBy(ProcessHandle.current(), directory).forEach(ProcessHandle::destroyForcibly);
         try {
             // The servers write until this JVM is gone, which is when the shell's input ends.
             new ProcessBuilder("sh", "-c", "cat; rm -rf -- \"$0\"", directory.toString()).start();
