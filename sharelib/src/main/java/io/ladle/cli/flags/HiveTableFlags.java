@@ -5,7 +5,7 @@ import io.ladle.hive.HiveName;
 import io.ladle.hive.HiveSite;
 import io.ladle.hive.PartitionNames;
 import io.ladle.row.UsageException;
-import io.ladle.transfer.hive.HiveTarget.Key;
+import io.ladle.transfer.hive.HiveTarget;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,21 +81,21 @@ public final class HiveTableFlags {
     }
 
     /** For each {@code --hive-partition}, or once if there is none: its keys, then those of the other flags. */
-    List<List<Key>> selections() {
+    List<List<HiveTarget.Key>> selections() {
         if (partitions.isEmpty()) {
             return List.of(checked(listedKeys()));
         }
         return partitions.stream()
                 .map(partition -> {
-                    List<Key> all = new ArrayList<>();
-                    PartitionNames.parse(partition).forEach((key, text) -> all.add(new Key(key, text)));
+                    List<HiveTarget.Key> all = new ArrayList<>();
+                    PartitionNames.parse(partition).forEach((key, text) -> all.add(new HiveTarget.Key(key, text)));
                     all.addAll(listedKeys());
                     return checked(all);
                 })
                 .toList();
     }
 
-    private List<Key> listedKeys() {
+    private List<HiveTarget.Key> listedKeys() {
         List<String> names = split(keys);
         List<String> texts = value == null ? split(values) : List.of(value);
         if (texts.size() > names.size() || (value != null && values != null)) {
@@ -103,11 +103,11 @@ public final class HiveTableFlags {
                     + " --hive-partition-value, or --hcatalog-partition-keys with --hcatalog-partition-values.");
         }
         return IntStream.range(0, names.size())
-                .mapToObj(index -> new Key(names.get(index), index < texts.size() ? texts.get(index) : null))
+                .mapToObj(index -> new HiveTarget.Key(names.get(index), index < texts.size() ? texts.get(index) : null))
                 .toList();
     }
 
-    private static List<Key> checked(List<Key> keys) {
+    private static List<HiveTarget.Key> checked(List<HiveTarget.Key> keys) {
         if (keys.stream().anyMatch(key -> key.name().isEmpty() || "".equals(key.value()))) {
             throw new UsageException("A partition's key or value cannot be empty.");
         }

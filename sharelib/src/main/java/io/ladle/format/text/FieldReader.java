@@ -62,6 +62,10 @@ final class FieldReader {
         markerStart = markerLength == 0 ? 0 : spelling.marker()[0];
     }
 
+    int column() {
+        return column;
+    }
+
     /** Reads a field of a record that has no enclosed field and no escape. */
     void readPlain(byte[] in, int from, int to, RowBatch batch) {
         // A space may be all of a blank field, and a backslash may start one of the other spellings of NULL.

@@ -39,8 +39,9 @@ final class RecordReader {
 
     /** @throws BadRecord with the open row partly set */
     void read(RecordScanner record, RowBatch batch) {
-        if (record.fieldCount() != fields.length) {
-            throw wrongCount(record);
+        int count = record.fieldCount();
+        if (count != fields.length) {
+            setMissingToNull(record, batch);
         }
         if (!record.isAscii()) {
             checkEncoding(record);
@@ -51,7 +52,7 @@ final class RecordReader {
             checkForMergedRows(record);
         }
         int wrappings = 0;
-        for (int field = 0; field < fields.length; field++) {
+        for (int field = 0; field < count; field++) {
             FieldReader reader = fields[field];
             int from = record.startOf(field);
             int to = record.endOf(field);
@@ -102,6 +103,18 @@ final class RecordReader {
         }
     }
 
+    /** Only a Hive table has short records: those that were written before it gained a column. */
+    private void setMissingToNull(RecordScanner record, RowBatch batch) {
+        if (syntax.flavor() != Flavor.HIVE || record.fieldCount() > fields.length) {
+            throw wrongCount(record);
+        }
+        for (int field = record.fieldCount(); field < fields.length; field++) {
+            if (fields[field] != null) {
+                batch.setNull(fields[field].column());
+            }
+        }
+    }
+
     private BadRecord wrongCount(RecordScanner record) {
         int count = record.fieldCount();
         String hint = "";
@@ -121,7 +134,7 @@ final class RecordReader {
     }
 
     private void checkEncoding(RecordScanner record) {
-        for (int field = 0; field < fields.length; field++) {
+        for (int field = 0; field < record.fieldCount(); field++) {
             int from = record.startOf(field);
             int length = record.endOf(field) - from;
             if (!isUtf8(record.buffer(), from, length)) {

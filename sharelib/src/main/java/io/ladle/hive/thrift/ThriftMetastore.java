@@ -22,6 +22,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
@@ -62,7 +63,11 @@ public final class ThriftMetastore implements Metastore {
             try {
                 client.createTable(Structs.struct(table, user));
                 return true;
-            } catch (AlreadyExistsException e) {
+            } catch (AlreadyExistsException | MetaException e) {
+                // The loser of a race to create a table may get its database's error instead.
+                if (find(table.name()).isEmpty()) {
+                    throw e;
+                }
                 return false;
             }
         });
