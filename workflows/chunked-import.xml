@@ -20,10 +20,22 @@
     <name-node>${nameNode}</name-node>
   </global>
 
+  <!-- Used only where metastorePrincipal is set. -->
+  <credentials>
+    <credential name="metastore" type="hcat">
+      <property><name>hcat.metastore.uri</name><value>${wf:conf('metastoreUri')}</value></property>
+      <property><name>hcat.metastore.principal</name><value>${wf:conf('metastorePrincipal')}</value></property>
+    </credential>
+  </credentials>
+
   <start to="next-chunk"/>
 
-  <action name="next-chunk" retry-max="3" retry-interval="1">
+  <action name="next-chunk" cred="metastore" retry-max="3" retry-interval="1">
     <ladle xmlns="uri:oozie:ladle-action:1.0">
+      <configuration>
+        <property><name>hive.metastore.uris</name><value>${wf:conf('metastoreUri')}</value></property>
+        <property><name>oozie.credentials.skip</name><value>${empty wf:conf('metastorePrincipal')}</value></property>
+      </configuration>
       <import>
         <connect>${jdbcUrl}</connect>
         <username>${wf:conf('username')}</username>
@@ -33,6 +45,9 @@
         <columns>${wf:conf('columns')}</columns>
         <where><![CDATA[${wf:conf('where')}]]></where>
         <target-dir>${targetDir}</target-dir>
+        <hive-import>${not empty wf:conf('hiveTable')}</hive-import>
+        <hive-table>${wf:conf('hiveTable')}</hive-table>
+        <external-table-dir>${targetDir}</external-table-dir>
         <state>${stateDir}</state>
         <chunk-size>${chunkSize}</chunk-size>
         <chunk-by>${wf:conf('chunkBy')}</chunk-by>

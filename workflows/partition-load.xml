@@ -2,6 +2,7 @@
 <!--
   Imports the last day or hour that had ended at nominalTime into a partition of its own. A rerun replaces the
   partition, which keeps its old rows until the new ones are complete. Its _SUCCESS is the done flag.
+  With hiveTable set, the partition is registered in that table.
   An element that comes out empty is left out, so the properties read with wf:conf are optional.
 -->
 <workflow-app xmlns="uri:oozie:workflow:1.0" name="partition-load">
@@ -21,10 +22,22 @@
     <name-node>${nameNode}</name-node>
   </global>
 
+  <!-- Used only where metastorePrincipal is set. -->
+  <credentials>
+    <credential name="metastore" type="hcat">
+      <property><name>hcat.metastore.uri</name><value>${wf:conf('metastoreUri')}</value></property>
+      <property><name>hcat.metastore.principal</name><value>${wf:conf('metastorePrincipal')}</value></property>
+    </credential>
+  </credentials>
+
   <start to="load"/>
 
-  <action name="load" retry-max="3" retry-interval="1">
+  <action name="load" cred="metastore" retry-max="3" retry-interval="1">
     <ladle xmlns="uri:oozie:ladle-action:1.0">
+      <configuration>
+        <property><name>hive.metastore.uris</name><value>${wf:conf('metastoreUri')}</value></property>
+        <property><name>oozie.credentials.skip</name><value>${empty wf:conf('metastorePrincipal')}</value></property>
+      </configuration>
       <import>
         <connect>${jdbcUrl}</connect>
         <username>${wf:conf('username')}</username>
@@ -33,8 +46,13 @@
         <table>${table}</table>
         <columns>${wf:conf('columns')}</columns>
         <where>${ladle:window(window, nominalTime, timezone, period)}</where>
-        <target-dir>${targetDir}/${ladle:partition(nominalTime, timezone, period)}</target-dir>
+        <target-dir>${empty wf:conf('hiveTable') ? concat(concat(targetDir, '/'), ladle:partition(nominalTime, timezone, period)) : ''}</target-dir>
         <delete-target-dir/>
+        <hive-import>${not empty wf:conf('hiveTable')}</hive-import>
+        <hive-table>${wf:conf('hiveTable')}</hive-table>
+        <external-table-dir>${targetDir}</external-table-dir>
+        <hive-partition>${ladle:partition(nominalTime, timezone, period)}</hive-partition>
+        <hive-overwrite>${not empty wf:conf('hiveTable')}</hive-overwrite>
         <num-mappers>${wf:conf('mappers')}</num-mappers>
         <run-on>${wf:conf('runOn')}</run-on>
         <arg>--as-${format}file</arg>
