@@ -1,0 +1,2 @@
+/** Ladle against real Hive metastores, with Spark SQL as the reader. */
+package io.ladle.tests.hive;
