@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Translates between a table's SerDe and the settings with which Ladle writes and reads its files. */
@@ -72,7 +73,7 @@ public final class HiveFormats {
 
     /** The SerDe of a new table. A text table gets an escape, so that it can hold every value. */
     static SerDe serDe(FileSettings asked) {
-        SerDe usual = SERDES.getOrDefault(asked.format(), SERDES.get(Formats.TEXT));
+        SerDe usual = Objects.requireNonNull(SERDES.get(asked.format()), asked.format());
         Map<String, String> parameters = new HashMap<>(Map.of("serialization.format", "1"));
         if (asked.format().equals(Formats.TEXT)) {
             asked.option(TextOptions.FIELDS_TERMINATED_BY)

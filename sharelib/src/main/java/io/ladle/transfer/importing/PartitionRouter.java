@@ -8,7 +8,6 @@ import io.ladle.row.Conversion;
 import io.ladle.row.Loss;
 import io.ladle.row.RowBatch;
 import io.ladle.row.Schema;
-import io.ladle.transfer.importing.Partitioning.Key;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +23,7 @@ final class PartitionRouter {
     /** The longest name in HDFS and in most local file systems. */
     private static final int LONGEST_NAME = 255;
 
-    private final List<Key> keys;
+    private final List<Partitioning.Key> keys;
     private final Conversion conversion;
     private final RowBatch values;
     private final RowBuffer probe = new RowBuffer();
@@ -34,9 +33,9 @@ final class PartitionRouter {
 
     PartitionRouter(Partitioning partitioning, Schema source) {
         keys = partitioning.keys();
-        Schema schema = new Schema(keys.stream().map(Key::column).toList());
-        conversion =
-                new Conversion(source, schema, keys.stream().map(Key::mapping).toList());
+        Schema schema = new Schema(keys.stream().map(Partitioning.Key::column).toList());
+        conversion = new Conversion(
+                source, schema, keys.stream().map(Partitioning.Key::mapping).toList());
         values = new RowBatch(schema);
     }
 
@@ -68,7 +67,7 @@ final class PartitionRouter {
             directories.add(directory);
         }
         if (directories.size() > MOST_PARTITIONS) {
-            Key last = keys.stream()
+            Partitioning.Key last = keys.stream()
                     .filter(key -> key.value() == null)
                     .reduce((a, b) -> b)
                     .orElseThrow();
@@ -85,7 +84,7 @@ final class PartitionRouter {
     private String directory(int row) {
         StringJoiner path = new StringJoiner("/");
         for (int index = 0; index < keys.size(); index++) {
-            Key key = keys.get(index);
+            Partitioning.Key key = keys.get(index);
             String fixed = key.value();
             String value = fixed != null && key.mapping().source() == Conversion.ABSENT ? fixed : text(index, row);
             if (fixed != null && !fixed.equals(value)) {
@@ -111,7 +110,7 @@ final class PartitionRouter {
         if (values.isNull(0, index)) {
             return PartitionNames.NULL;
         }
-        Key key = keys.get(index);
+        Partitioning.Key key = keys.get(index);
         String text = PartitionNames.value(values, 0, index);
         if (!text.isEmpty() && !text.equals(PartitionNames.NULL)) {
             return text;
@@ -127,7 +126,7 @@ final class PartitionRouter {
         return PartitionNames.NULL;
     }
 
-    private static BadValueException refusal(Key key, int row, String value, String problem) {
+    private static BadValueException refusal(Partitioning.Key key, int row, String value, String problem) {
         return new BadValueException(row, Math.max(0, key.mapping().source()), value, problem);
     }
 }

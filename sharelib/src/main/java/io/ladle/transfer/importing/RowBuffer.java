@@ -42,7 +42,7 @@ final class RowBuffer {
                 batch.setNull(column);
             } else if (kind.isBytes()) {
                 int length = rows.getInt();
-                batch.setBytes(column, rows.array(), rows.position(), length);
+                batch.setBytes(column, rows.array(), rows.arrayOffset() + rows.position(), length);
                 rows.position(rows.position() + length);
             } else {
                 batch.setTimestamp(column, rows.getLong(), kind.isTimestamp() ? rows.getInt() : 0);
