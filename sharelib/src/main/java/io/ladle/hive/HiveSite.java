@@ -56,14 +56,17 @@ public record HiveSite(@Nullable Path home, Map<String, String> environment, Con
     }
 
     private static void take(Configuration source, Map<String, String> settings) {
-        source.getValByRegex("^(hive\\.)?metastore\\.").forEach(settings::put);
+        source.getValByRegex("^(hive\\.)?metastore\\.").forEach((key, value) -> {
+            if (!value.isBlank()) {
+                settings.put(key, value);
+            }
+        });
         // Oozie copies the properties of an hcat credential into the action's configuration.
         Stream.of(STANDALONE_URIS, URIS, "hcat.metastore.uri")
                 .map(key -> source.getTrimmed(key, ""))
                 .filter(uris -> !uris.isEmpty())
                 .findFirst()
                 .ifPresent(uris -> settings.putAll(Map.of(URIS, uris, STANDALONE_URIS, uris)));
-        settings.values().removeIf(String::isBlank);
         String principal = source.get("hcat.metastore.principal");
         if (principal != null) {
             settings.put("hive.metastore.kerberos.principal", principal);
