@@ -10,9 +10,8 @@ import io.ladle.row.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
-import java.time.LocalDateTime;
+import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Optional;
 
 /** Arithmetic on keys: numbers count in ones, dates in days and timestamps in seconds. */
@@ -55,13 +54,14 @@ record KeyScale(ColumnType type) {
 
     /** What a date or a timestamp column would hold for an instant, if its clock is in that zone. */
     String at(Instant instant, ZoneId zone) {
-        LocalDateTime local =
-                LocalDateTime.ofInstant(instant, type.kind() == Kind.ZONED_TIMESTAMP ? ZoneOffset.UTC : zone);
-        return key(
-                type.kind() == Kind.DATE
-                        ? BigDecimal.valueOf(local.toLocalDate().toEpochDay())
-                        : BigDecimal.valueOf(local.toEpochSecond(ZoneOffset.UTC))
-                                .add(BigDecimal.valueOf(local.getNano(), NANO_DIGITS)));
+        if (type.kind() == Kind.DATE) {
+            return key(BigDecimal.valueOf(LocalDate.ofInstant(instant, zone).toEpochDay()));
+        }
+        int offset = type.kind() == Kind.ZONED_TIMESTAMP
+                ? 0
+                : zone.getRules().getOffset(instant).getTotalSeconds();
+        return key(BigDecimal.valueOf(instant.getEpochSecond() + offset)
+                .add(BigDecimal.valueOf(instant.getNano(), NANO_DIGITS)));
     }
 
     /** The next value that an integer or a timestamp column can hold, if there is one. */
