@@ -78,7 +78,7 @@ class KillTest {
     @Test
     void aSecondLauncherAttemptKillsTheJobOfTheFirst() throws Exception {
         Workflow job = startAndHold(NEXT_CHUNK);
-        killLauncher();
+        Fault.kill(cluster, "LauncherAM");
 
         SOON.until(() -> statuses(job).size() == 2);
         assertThat(statuses(job).get(0)).isEqualTo(FinalApplicationStatus.KILLED);
@@ -95,7 +95,7 @@ class KillTest {
                   <property><name>oozie.launcher.max.attempts</name><value>1</value></property>
                 </configuration>
                 """);
-        killLauncher();
+        Fault.kill(cluster, "LauncherAM");
 
         assertThat(job.await()).isEqualTo(WorkflowJob.Status.KILLED);
         assertThat(job.node("ladle").getErrorMessage()).contains("The launcher was killed");
@@ -108,15 +108,6 @@ class KillTest {
                 || (!statuses(job).isEmpty() && scene.database.count(SESSIONS + " AND wait_event = 'advisory'") > 0));
         assertThat(job.node("ladle").getErrorMessage()).isNull();
         return job;
-    }
-
-    private void killLauncher() {
-        cluster.sandbox()
-                .process()
-                .descendants()
-                .filter(process -> process.info().command().orElse("").endsWith("/java"))
-                .filter(process -> process.info().commandLine().orElse("").contains("LauncherAM"))
-                .forEach(ProcessHandle::destroyForcibly);
     }
 
     private void awaitNothingLeftOf(Workflow job) {

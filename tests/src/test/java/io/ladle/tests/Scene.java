@@ -16,12 +16,17 @@ final class Scene {
             <connect>${jdbcUrl}</connect><username>${username}</username><password-file>${passwordFile}</password-file>
             """;
 
-    final TestDatabase database = TestDatabase.postgres();
+    final TestDatabase database;
     final Map<String, String> properties = new HashMap<>();
     final String directory;
     private final Cluster cluster;
 
     Scene(Cluster cluster) throws IOException {
+        this(cluster, TestDatabase.postgres());
+    }
+
+    Scene(Cluster cluster, TestDatabase database) throws IOException {
+        this.database = database;
         this.cluster = cluster;
         directory = cluster.hdfs().url("test-" + UUID.randomUUID());
         properties.put("dir", directory);

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.ClassUtil;
@@ -25,7 +26,7 @@ record Distribution(Path sharelib) {
         if (jar == null) {
             throw new FailureException("This tool works only from Ladle's jar. Run it with bin/ladle.");
         }
-        return new Distribution(Path.of(jar).getParent());
+        return new Distribution(Objects.requireNonNull(Path.of(jar).getParent()));
     }
 
     /** What belongs in Oozie's sharelib: the jars, and a site's defaults. */
@@ -61,9 +62,7 @@ record Distribution(Path sharelib) {
     }
 
     Path serverJar() {
-        Path parent = sharelib.getParent();
-        return parent.endsWith("sharelib/target")
-                ? parent.getParent().resolveSibling("action/target").resolve(SERVER_JAR)
-                : parent.resolve("server").resolve(SERVER_JAR);
+        String directory = sharelib.endsWith("sharelib/target/sharelib") ? "../../../action/target" : "../server";
+        return sharelib.resolve(directory).normalize().resolve(SERVER_JAR);
     }
 }
