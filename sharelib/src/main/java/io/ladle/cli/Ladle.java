@@ -29,8 +29,10 @@ public final class Ladle {
 
     public static void main(String[] args) {
         Logging.silence();
+        HeadStart.onDriver(List.of(args));
         Configuration conf = new Configuration();
         conf.addResource("mapred-site.xml");
+        HeadStart.onConfiguration(conf);
         String command = System.getProperty("ladle.command", "ladle");
         Conventions conventions =
                 command.equals("sqoop") || command.startsWith(SQOOP_TOOL) ? Conventions.SQOOP : Conventions.LADLE;
@@ -62,16 +64,16 @@ public final class Ladle {
         Call call = new Call(invocation, cancellation);
         Parser.OutputFlags output = new Parser.OutputFlags();
         try {
+            Arguments arguments = Arguments.read(args);
+            Tool tool = Tools.create(arguments.tool());
+            Parser parser = new Parser(tool);
+            output = parser.output();
             if (invocation.conventions() == Conventions.SQOOP) {
                 invocation.conf().addResource("sqoop-site.xml");
             }
             invocation.conf().addResource("ladle-site.xml");
             // Hadoop would otherwise close its file systems under the clean-up that a signal starts.
             invocation.conf().setBoolean("fs.automatic.close", false);
-            Arguments arguments = Arguments.read(args);
-            Tool tool = Tools.create(arguments.tool());
-            Parser parser = new Parser(tool);
-            output = parser.output();
             Report report = call.run(tool, parser, arguments);
             call.end();
             return succeed(report, call);

@@ -4,6 +4,9 @@ package io.ladle.database;
 public interface Dialect {
     boolean accepts(String url);
 
+    /** Loads the driver, and whatever else makes a first login slow. It opens no connection. */
+    void warmUp(String url);
+
     /** Whether any other dialect that accepts a URL goes first. */
     default boolean isLastResort() {
         return false;

@@ -7,6 +7,16 @@ import java.util.ServiceLoader;
 public final class Dialects {
     private Dialects() {}
 
+    /** Loads what {@link #open} will need for such a URL, without connecting. */
+    public static void warmUp(String url) {
+        for (Dialect dialect : ServiceLoader.load(Dialect.class, Dialects.class.getClassLoader())) {
+            if (dialect.accepts(url) && !dialect.isLastResort()) {
+                dialect.warmUp(url);
+                return;
+            }
+        }
+    }
+
     /** @throws io.ladle.row.LadleException if it cannot connect, saying why and whether a retry may help */
     public static Database open(ConnectionSettings settings) {
         Dialect lastResort = null;

@@ -1,5 +1,6 @@
 package io.ladle.cli.oozie;
 
+import io.ladle.cli.HeadStart;
 import io.ladle.cli.Invocation;
 import io.ladle.cli.Ladle;
 import io.ladle.cli.Outcome;
@@ -14,12 +15,14 @@ public final class LadleMain {
 
     public static void main(String[] ignored) throws IOException {
         Launcher launcher = Launcher.load();
-        launcher.publish(launcher.run(() -> call(launcher)));
+        List<Element> command = take(launcher.conf(), "ladle.action.command");
+        HeadStart.onDriver(command.stream().map(Element::value).toList());
+        launcher.publish(launcher.run(() -> call(command, launcher)));
     }
 
-    private static Outcome call(Launcher launcher) throws IOException {
+    private static Outcome call(List<Element> command, Launcher launcher) throws IOException {
         Configuration conf = launcher.conf();
-        List<String> words = ActionCommand.words(take(conf, "ladle.action.command"));
+        List<String> words = ActionCommand.words(command);
         Prepare prepare = new Prepare(take(conf, "ladle.action.prepare"));
         prepare.check(words, conf);
         prepare.run(launcher.settings());

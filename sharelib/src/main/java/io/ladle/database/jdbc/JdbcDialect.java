@@ -31,6 +31,11 @@ public abstract class JdbcDialect implements Dialect {
         }
     }
 
+    @Override
+    public void warmUp(String url) {
+        drivers(url).forEach(Drivers::load);
+    }
+
     /** The classes of this product's drivers, the preferred one first. Naming them saves loading every driver. */
     protected abstract List<String> drivers(String url);
 
