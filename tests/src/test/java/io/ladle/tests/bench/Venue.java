@@ -67,7 +67,9 @@ final class Venue implements AutoCloseable {
     }
 
     Step spark(String... statements) throws IOException {
-        return together(List.of(new SparkPeer(path("spark")).process(List.of(statements))));
+        // Padding char(n) again would slow Spark down, and keeps it from inserting into such a column.
+        String noPadding = "-Dspark.sql.legacy.charVarcharAsString=true";
+        return together(List.of(new SparkPeer(path("spark"), noPadding).process(List.of(statements))));
     }
 
     Step program(Map<String, String> environment, Object... command) {
