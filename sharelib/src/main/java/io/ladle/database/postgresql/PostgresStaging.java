@@ -101,6 +101,10 @@ final class PostgresStaging extends JdbcStaging {
 
     @Override
     public void analyze(StagedRows rows, List<String> keys) throws SQLException {
+        // The joins that follow spill to disk under the stock 4 MB. This lasts for the transaction.
+        session.execute("""
+                SELECT set_config(name, '64MB', true) FROM pg_settings WHERE name = 'work_mem' AND setting::bigint < 65536
+                """);
         for (Table table : rows.tables()) {
             session.execute("ANALYZE " + syntax.quote(table.name()) + " (" + syntax.quote(keys) + ")");
         }
