@@ -46,16 +46,7 @@ final class MariaDbRaces {
                         Entrant.ladle(venue.ladle("import", database.flags(), flags), check),
                         Entrant.peer(
                                 "Sqoop",
-                                venue.sqoop(
-                                        "import",
-                                        forSqoop(),
-                                        flags,
-                                        "--split-by",
-                                        "l_orderkey",
-                                        "-m",
-                                        2,
-                                        "--fetch-size",
-                                        10_000),
+                                venue.sqoop("import", forSqoop(), flags, "--split-by", "l_orderkey", "-m", 2),
                                 check),
                         Entrant.ceiling(
                                 "mariadb",
@@ -97,14 +88,9 @@ final class MariaDbRaces {
         database.execute("ANALYZE TABLE source");
     }
 
-    /** Sqoop's MySQL manager asks for a fetch size that MariaDB's driver refuses. */
-    private List<Object> forSqoop() {
-        return List.of(
-                "--connect", database.url(),
-                "--username", database.user(),
-                "--password", database.password(),
-                "--connection-manager", "org.apache.sqoop.manager.GenericJdbcManager",
-                "--driver", "org.mariadb.jdbc.Driver");
+    /** Sqoop knows only this URL, and gets Connector/J for it. */
+    private List<String> forSqoop() {
+        return MariaDbServer.withMySqlUrl(database).flags();
     }
 
     private Step emptyTables() {

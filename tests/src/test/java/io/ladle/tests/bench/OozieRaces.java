@@ -74,7 +74,11 @@ final class OozieRaces {
                         Entrant.peer(
                                 "Sqoop --direct",
                                 sqoop("import", flags, "--direct", "--split-by", shape.splitColumn(), "-m", workers),
-                                fetch.then(venue.postgres().filesHold(copy, all, "--direct")))));
+                                fetch.then(venue.postgres().filesHold(copy, all, "--direct"))),
+                        Entrant.peer(
+                                "Sqoop",
+                                sqoop("import", flags, "--split-by", shape.splitColumn(), "-m", workers),
+                                fetch.then(venue.postgres().filesHold(copy, all)))));
     }
 
     /** These rows hold no NULL, quote or boolean, so Sqoop's direct mode can read Ladle's text. */

@@ -21,7 +21,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** A scratch directory, the servers that the races have started, and the programs that compete. */
 final class Venue implements AutoCloseable {
-    private final Path scratch = Files.createTempDirectory("ladle-bench");
+    private final Path scratch = Files.createTempDirectory("ladle_bench");
     private final Deque<AutoCloseable> servers = new ArrayDeque<>();
     private Warehouse warehouse;
 
