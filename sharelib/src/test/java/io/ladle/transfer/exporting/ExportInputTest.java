@@ -25,6 +25,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.orc.CompressionKind;
+import org.apache.orc.OrcFile;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.Writer;
+import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
+import org.apache.orc.storage.ql.exec.vector.LongColumnVector;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -176,6 +183,31 @@ class ExportInputTest extends ExportFixture {
 
         assertThat(export(route).rows()).isEqualTo(40_000);
         assertThat(database.count("items")).isEqualTo(40_000);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anOrcFileOfManyStripesIsReadOnce(Route route) throws IOException {
+        database.execute("CREATE TABLE noise (id BIGINT, content BYTEA)");
+        TypeDescription type = TypeDescription.fromString("struct<id:bigint,content:binary>");
+        OrcFile.WriterOptions options =
+                OrcFile.writerOptions(new Configuration()).setSchema(type).compress(CompressionKind.NONE);
+        try (Writer writer = OrcFile.createWriter(
+                new org.apache.hadoop.fs.Path(input.resolve("a.orc").toUri()), options)) {
+            VectorizedRowBatch batch = type.createRowBatch();
+            for (int stripe = 0; stripe < 40; stripe++) {
+                for (batch.size = 0; batch.size < 1000; batch.size++) {
+                    ((LongColumnVector) batch.cols[0]).vector[batch.size] = stripe * 1000L + batch.size;
+                    ((BytesColumnVector) batch.cols[1]).setRef(batch.size, new byte[1000], 0, 1000);
+                }
+                writer.addRowBatch(batch);
+                writer.writeIntermediateFooter();
+            }
+        }
+
+        assertThat(exportTo("noise", route).rows()).isEqualTo(40_000);
+        assertThat(database.rows("SELECT count(*), count(DISTINCT id) FROM noise"))
+                .containsExactly("40000|40000");
     }
 
     @Test
