@@ -1,9 +1,12 @@
 package io.ladle.tests;
 
+import static org.awaitility.Awaitility.await;
+
 import io.ladle.sandbox.Cluster;
 import io.ladle.sandbox.Workflow;
 import io.ladle.testing.PostgresServer;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants;
@@ -63,8 +66,10 @@ enum Fault {
 
     /** Ends one of the sandbox's containers, as a failing node would. */
     static void kill(Cluster cluster, String mainClass) {
-        container(cluster, mainClass)
-                .orElseThrow(() -> new AssertionError("No " + mainClass + " is running"))
+        // Planning a chunk uses COPY too, so a test may get here before the job has started.
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> container(cluster, mainClass), Optional::isPresent)
+                .orElseThrow()
                 .destroyForcibly();
     }
 
