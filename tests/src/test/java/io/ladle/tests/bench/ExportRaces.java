@@ -19,7 +19,21 @@ record ExportRaces(Venue venue) {
     List<Race> races() {
         return List.of(
                 new Race("text-export", "Text to PostgreSQL, 3 million rows", 1.7, this::lineitemFromText),
-                new Race("parquet-export", "Parquet to PostgreSQL, 1 million rows", USUAL_RATIO, this::fromParquet),
+                new Race(
+                        "parquet-export",
+                        "Parquet to PostgreSQL, 1 million rows",
+                        USUAL_RATIO,
+                        () -> fromFormat("parquet", "--as-parquetfile")),
+                new Race(
+                        "avro-export",
+                        "Avro to PostgreSQL, 1 million rows",
+                        USUAL_RATIO,
+                        () -> fromFormat("avro", "--as-avrodatafile")),
+                new Race(
+                        "orc-export",
+                        "ORC to PostgreSQL, 1 million rows",
+                        USUAL_RATIO,
+                        () -> fromFormat("orc", "--as-orcfile")),
                 new Race("upsert", "Upsert of 500,000 rows into 1 million", 3, this::upsert),
                 new Race("replace", "Replacement of 1 million rows", USUAL_RATIO, this::replace),
                 new Race("indexed-export", "Export of 1 million rows into 2 indexes", USUAL_RATIO, this::intoIndexes),
@@ -54,14 +68,14 @@ record ExportRaces(Venue venue) {
         return new Race.Field(emptyTarget(LINEITEM), entrants);
     }
 
-    /** Sqoop reads only Parquet that it wrote itself, and loads it by INSERT statements. */
-    private Race.Field fromParquet() throws Exception {
-        Path parquet = files(MILLION, "parquet", "--as-parquetfile");
+    /** Sqoop reads no ORC, and only its own Avro and Parquet, which it loads by INSERT statements. */
+    private Race.Field fromFormat(String format, String flag) throws Exception {
+        Path input = files(MILLION, format, flag);
         return new Race.Field(
                 emptyTarget(MILLION),
                 List.of(
-                        Entrant.ladle(ladle(parquet), holdsAllOf(MILLION)),
-                        spark(MILLION, "USING parquet OPTIONS (path '" + parquet + "')")));
+                        Entrant.ladle(ladle(input), holdsAllOf(MILLION)),
+                        spark(MILLION, "USING " + format + " OPTIONS (path '" + input + "')")));
     }
 
     private Race.Field intoIndexes() throws Exception {
