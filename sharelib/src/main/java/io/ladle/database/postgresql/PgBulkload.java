@@ -92,9 +92,16 @@ final class PgBulkload implements BulkProgram {
     public RowWriter load(Table staging, Schema columns, Staging.Lifetime lifetime, Consumer<String> remarks)
             throws IOException {
         ProcessBuilder builder = new ProcessBuilder(property("bin").orElse("pg_bulkload"), "--no-password");
+        LossGuard guard = new LossGuard(session, syntax, server);
+        LossGuard.Checks checks;
         try {
+            Optional<Table> filter = filter();
+            checks = filter.isPresent()
+                    ? guard.forRoutine(filter.get().name(), columns)
+                    : guard.forTable(staging.name(), columns);
             // The program takes an -o option whole, where it would tidy a path or cut a control file's line at a #.
-            options(staging, lifetime).forEach(option -> builder.command().addAll(List.of("-o", option)));
+            options(staging, lifetime, filter)
+                    .forEach(option -> builder.command().addAll(List.of("-o", option)));
             connect(builder.environment());
             // The program locks the table from its own connection.
             session.connection().commit();
@@ -110,14 +117,14 @@ final class PgBulkload implements BulkProgram {
                             + " -Dpgbulkload.bin=PATH.",
                     e);
         }
-        return new BulkloadWriter(
+        return checks.guard(new BulkloadWriter(
                 process,
                 new TextEncoder(columns, server),
                 () -> publisher.staging().count(StagedRows.all(List.of(staging), staging.schema())),
-                remarks);
+                remarks));
     }
 
-    private List<String> options(Table staging, Staging.Lifetime lifetime) throws SQLException {
+    private List<String> options(Table staging, Staging.Lifetime lifetime, Optional<Table> filter) throws SQLException {
         // Its own names for these files would hold the schema's, slashes and all. The third, for duplicates, is never
         // written, and leaving that one to the program has it create the directory.
         String files = session.strings("SHOW data_directory").get(0) + "/pg_bulkload/"
@@ -137,7 +144,7 @@ final class PgBulkload implements BulkProgram {
                 "CHECK_CONSTRAINTS=" + property("check.constraints").orElse("YES"),
                 // Rows that wait must reach the WAL, or a standby that takes over would not have them.
                 "WRITER=" + (lifetime == Staging.Lifetime.DURABLE ? "BUFFERED" : "DIRECT")));
-        filter().ifPresent(function -> options.add("FILTER=" + syntax.quote(function.name())));
+        filter.ifPresent(function -> options.add("FILTER=" + syntax.quote(function.name())));
         return options;
     }
 

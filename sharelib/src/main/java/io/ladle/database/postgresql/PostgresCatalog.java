@@ -162,7 +162,7 @@ final class PostgresCatalog extends SearchingCatalog {
                 column, row.getInt(8), row.getBoolean(9), row.getBoolean(10), row.getBoolean(11), row.getString(12));
     }
 
-    private static Declared declared(ResultSet row, int first) throws SQLException {
+    static Declared declared(ResultSet row, int first) throws SQLException {
         return new Declared(
                 row.getInt(first), row.getInt(first + 1), row.getString(first + 2), row.getString(first + 3));
     }

@@ -78,13 +78,17 @@ final class PostgresRowByRow extends JdbcRowByRow {
     @Override
     public RowWriter call(Table procedure) throws SQLException {
         session.execute(new LocalSettings(server, session.settings(), syntax).forLoading());
-        return super.call(procedure);
+        return new LossGuard(session, syntax, server)
+                .forRoutine(procedure.name(), procedure.schema())
+                .guard(super.call(procedure));
     }
 
     @Override
     public RowWriter merge(Table target, Schema columns, Match match, Consumer<Tally> tallies) throws SQLException {
         session.execute(new LocalSettings(server, session.settings(), syntax).forLoading());
-        return super.merge(target, columns, match, tallies);
+        return new LossGuard(session, syntax, server)
+                .forTable(target.name(), columns)
+                .guard(super.merge(target, columns, match, tallies));
     }
 
     @Override

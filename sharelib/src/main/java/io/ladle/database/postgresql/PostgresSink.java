@@ -39,7 +39,9 @@ final class PostgresSink extends JdbcSink {
                 .orElseThrow(() -> new FailureException("The table " + table.name() + " is gone."))
                 .schema()
                 .select(columns.names());
-        return NegativeScales.guard(actual, open(table, columns, actual));
+        return new LossGuard(session, syntax, server)
+                .forTable(table.name(), actual)
+                .guard(open(table, columns, actual));
     }
 
     private RowWriter open(Table table, Schema columns, Schema actual) throws SQLException {

@@ -15,9 +15,9 @@ final class PostgresTypes extends JdbcTypes {
     /** The server adds this to the modifier of a type of varying length. */
     private static final int HEADER = 4;
 
-    private static final int MICROSECOND_DIGITS = 6;
+    static final int MICROSECOND_DIGITS = 6;
+    static final int LONGEST_NAME = 63;
     private static final int MONEY_DIGITS = 19;
-    private static final int LONGEST_NAME = 63;
 
     private final Server server;
 
@@ -79,9 +79,18 @@ final class PostgresTypes extends JdbcTypes {
         return column.jdbcType() == Types.VARCHAR || column.jdbcType() == Types.CHAR;
     }
 
+    static int fractionDigits(Declared time) {
+        return time.modifier() < 0 ? MICROSECOND_DIGITS : time.modifier();
+    }
+
+    /** It is a signed number in the low eleven bits. */
+    static int scale(Declared numeric) {
+        return (numeric.modifier() - HEADER) << 21 >> 21;
+    }
+
     private ColumnType typeOf(Declared type) {
         int limits = type.modifier() - HEADER;
-        int fraction = type.modifier() < 0 ? MICROSECOND_DIGITS : type.modifier();
+        int fraction = fractionDigits(type);
         return switch (type.oid()) {
             case Oid.BOOL -> ColumnType.of(Kind.BOOLEAN);
             case Oid.INT2 -> ColumnType.of(Kind.SMALLINT);
@@ -89,8 +98,7 @@ final class PostgresTypes extends JdbcTypes {
             case Oid.INT8, Oid.OID -> ColumnType.of(Kind.BIGINT);
             case Oid.FLOAT4 -> ColumnType.of(Kind.FLOAT);
             case Oid.FLOAT8 -> ColumnType.of(Kind.DOUBLE);
-            // The scale is a signed number in the low eleven bits.
-            case Oid.NUMERIC -> limits < 0 ? ColumnType.of(Kind.DECIMAL) : decimal(limits >> 16, limits << 21 >> 21);
+            case Oid.NUMERIC -> limits < 0 ? ColumnType.of(Kind.DECIMAL) : decimal(limits >> 16, scale(type));
             case Oid.MONEY -> ColumnType.decimal(MONEY_DIGITS, server.moneyScale());
             case Oid.VARCHAR, Oid.BPCHAR -> ColumnType.text(limits < 0 ? ColumnType.UNBOUNDED : limits);
             case Oid.NAME -> ColumnType.text(LONGEST_NAME);

@@ -102,6 +102,14 @@ class PgBulkloadTest extends ExportFixture {
     }
 
     @Test
+    void anElementIsNotRounded() {
+        database.execute("CREATE TABLE amounts (v numeric(5,2)[])");
+        file("a", "{1.25}", "{1.255}");
+
+        assertThat(bulkload("amounts", List.of()).failsWith(1)).contains("line 2", "--allow-loss rounding");
+    }
+
+    @Test
     void valuesAndNamesStayWhatTheyAre() {
         String table = "\"s;#/../'\"\"x\".\"t;#/\"\"\"";
         database.execute(

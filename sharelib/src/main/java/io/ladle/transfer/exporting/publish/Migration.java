@@ -12,6 +12,7 @@ import io.ladle.database.Tally;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
 import io.ladle.row.FailureException;
+import io.ladle.row.Kind;
 import io.ladle.row.Schema;
 import io.ladle.row.TransientException;
 import io.ladle.transfer.Report;
@@ -21,6 +22,7 @@ import io.ladle.transfer.exporting.load.Locator;
 import io.ladle.transfer.exporting.load.Rejects;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -40,7 +42,7 @@ public record Migration(Order order, Database database, StagedRows rows) {
     public static void checkColumns(Table staging, Schema staged, Table target) {
         for (Column column : staged.columns()) {
             int index = target.schema().names().indexOf(column.name());
-            if (index < 0 || !fits(column.type(), target.schema().column(index).type())) {
+            if (index < 0 || !fits(column, target.schema().column(index))) {
                 throw new FailureException("The column " + column.name() + " of " + staging.name() + " is "
                         + column.databaseType() + ", and " + target.name()
                         + (index < 0
@@ -49,6 +51,15 @@ public record Migration(Order order, Database database, StagedRows rows) {
                         + ". Make the tables alike, or say how to convert the rows with --migrate-sql.");
             }
         }
+    }
+
+    /** Only its name tells the limits of a type that travels as text, or of a decimal with a negative scale. */
+    private static boolean fits(Column from, Column to) {
+        boolean opaque = from.jdbcType() == Types.OTHER && to.jdbcType() == Types.OTHER && to.kind() == Kind.TEXT;
+        return (opaque && !to.databaseType().startsWith("json"))
+                        || to.databaseType().contains(",-")
+                ? from.databaseType().equals(to.databaseType())
+                : fits(from.type(), to.type());
     }
 
     private static boolean fits(ColumnType from, ColumnType to) {

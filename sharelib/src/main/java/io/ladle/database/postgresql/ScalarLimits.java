@@ -1,0 +1,154 @@
+package io.ladle.database.postgresql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.database.postgresql.PostgresTypes.Declared;
+import io.ladle.row.BadValueException;
+import io.ladle.row.Column;
+import io.ladle.row.Loss;
+import io.ladle.row.RowBatch;
+import io.ladle.row.Schema;
+import io.ladle.row.ValueRules;
+import io.ladle.row.text.ValueParser;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.postgresql.core.Oid;
+
+/** The limits of the types that have no parts. */
+record ScalarLimits(Server server, ConnectionSettings settings) {
+    private interface Test {
+        boolean keeps(byte[] text, int from, int to);
+    }
+
+    Limit of(Declared type) {
+        Column column = new PostgresTypes(server).column("value", type);
+        return switch (type.oid()) {
+            case Oid.NUMERIC -> numeric(type, column);
+            case Oid.FLOAT4, Oid.FLOAT8 -> limit(type, Loss.ROUNDING, asAColumn(column, Loss.ROUNDING));
+            case Oid.MONEY -> limit(type, Loss.ROUNDING, decimals(server.moneyPoint(), server.moneyScale()));
+            case Oid.DATE, Oid.TIME, Oid.TIMESTAMPTZ -> limit(type, Loss.TIME, asAColumn(column, Loss.TIME));
+            case Oid.TIMESTAMP -> {
+                Test fraction = asAColumn(column, Loss.TIME);
+                yield limit(
+                        type,
+                        Loss.TIME,
+                        (text, from, to) -> fraction.keeps(text, from, to) && !isZoned(text, from, to));
+            }
+            case Oid.TIMETZ -> limit(type, Loss.TIME, decimals(".", PostgresTypes.fractionDigits(type)));
+            case Oid.INTERVAL -> limit(type, Loss.TIME, new Intervals(type.name())::keeps);
+            case Oid.VARCHAR ->
+                type.modifier() < 0
+                        ? Limit.NONE
+                        : limit(type, Loss.LENGTH, spacesWithin(column.type().precision()));
+            // These two count bytes.
+            case Oid.NAME -> limit(type, Loss.LENGTH, (text, from, to) -> to - from <= PostgresTypes.LONGEST_NAME);
+            case Oid.CHAR ->
+                limit(type, Loss.LENGTH, (text, from, to) -> to - from <= 1 || (to - from == 4 && text[from] == '\\'));
+            default -> Limit.NONE;
+        };
+    }
+
+    private Limit limit(Declared type, Loss loss, Test test) {
+        boolean allowed = settings.allows(loss);
+        String problem = "holds more than the type " + type.name() + " keeps."
+                + loss.remedy("let the server " + (loss == Loss.ROUNDING ? "round" : "round or cut") + " it");
+        return (text, from, to) -> {
+            if (!test.keeps(text, from, to) && !allowed) {
+                throw new BadValueException(0, 0, new String(text, from, to - from, UTF_8), problem);
+            }
+        };
+    }
+
+    private Limit numeric(Declared type, Column column) {
+        if (type.modifier() < 0) {
+            return Limit.NONE;
+        }
+        int scale = PostgresTypes.scale(type);
+        Test decimals = asAColumn(column, Loss.ROUNDING);
+        return limit(
+                type,
+                Loss.ROUNDING,
+                scale >= 0
+                        ? decimals
+                        : (text, from, to) -> decimals.keeps(text, from, to) && isRound(text, from, to, scale));
+    }
+
+    /** A {@code numeric(5,-2)} rounds 1234 to 1200. */
+    private static boolean isRound(byte[] text, int from, int to, int scale) {
+        String number = new String(text, from, to - from, UTF_8).strip();
+        if (!Character.isDigit(number.charAt(number.length() - 1)) && !number.endsWith(".")) {
+            return true;
+        }
+        BigDecimal value = new BigDecimal(number);
+        return value.signum() == 0 || value.stripTrailingZeros().scale() <= scale;
+    }
+
+    /** Reads a value as a whole column of its type is read, and refuses the spellings that such a column refuses. */
+    private Test asAColumn(Column column, Loss loss) {
+        ZoneId zone = ZoneId.of(settings.option("time-zone").orElse("Z"));
+        // The server itself refuses what is out of range.
+        Set<Loss> others = EnumSet.of(Loss.RANGE);
+        if (settings.allows(Loss.AMBIGUITY)) {
+            others.add(Loss.AMBIGUITY);
+        }
+        ValueParser strict = new ValueParser(column.type(), new ValueRules(zone, others));
+        others.add(loss);
+        ValueParser lenient = new ValueParser(column.type(), new ValueRules(zone, others));
+        RowBatch scratch = new RowBatch(new Schema(List.of(column)));
+        return (text, from, to) -> {
+            scratch.clear();
+            try {
+                strict.parse(text, from, to, scratch, 0);
+                return true;
+            } catch (BadValueException e) {
+                lenient.parse(text, from, to, scratch, 0);
+                return false;
+            }
+        };
+    }
+
+    private static Test decimals(String point, int kept) {
+        byte mark = point.getBytes(UTF_8)[0];
+        return (text, from, to) -> {
+            int at = from;
+            while (at < to && text[at] != mark) {
+                at++;
+            }
+            for (int place = 1; at + place < to && Character.isDigit(text[at + place]); place++) {
+                if (place > kept && text[at + place] != '0') {
+                    return false;
+                }
+            }
+            return true;
+        };
+    }
+
+    /** The server drops spaces that overflow, and refuses any other character. */
+    private static Test spacesWithin(int longest) {
+        return (text, from, to) -> {
+            int characters = 0;
+            for (int at = from; at < to; at++) {
+                if ((text[at] & 0xc0) != 0x80 && ++characters > longest && text[at] != ' ') {
+                    return true;
+                }
+            }
+            return characters <= longest;
+        };
+    }
+
+    /** A {@code timestamp} ignores what follows its clock: an offset, Z, UTC or GMT. */
+    private static boolean isZoned(byte[] text, int from, int to) {
+        boolean inClock = false;
+        for (int at = from; at < to; at++) {
+            inClock |= text[at] == ':';
+            if (inClock && "+-ZUG".indexOf(text[at]) >= 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
