@@ -3,12 +3,12 @@ package io.ladle.database.postgresql;
 import io.ladle.database.OpenWriters;
 import io.ladle.database.Selection;
 import io.ladle.database.jdbc.JdbcSyntax;
+import io.ladle.database.jdbc.OpenTransactions;
+import io.ladle.database.jdbc.OpenTransactions.Holder;
 import io.ladle.database.jdbc.Session;
 import io.ladle.row.Column;
-import io.ladle.row.TransientException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,9 +20,6 @@ import java.util.Optional;
  * Any other key, such as {@code now()}, may have been fixed when a transaction began, so then all of them count.
  */
 final class WriterWatch {
-    private static final long FIRST_PAUSE_MILLIS = 10;
-    private static final long LONGEST_PAUSE_MILLIS = 1000;
-
     private static final String SEQUENCE = """
             SELECT seqrelid, seqrelid::regclass::text, seqcache
             FROM pg_attribute, pg_sequence
@@ -63,8 +60,6 @@ final class WriterWatch {
 
     private record Sequence(String oid, String name, long cache, String table) {}
 
-    private record Holder(String id, String description) {}
-
     WriterWatch(Session session, JdbcSyntax syntax, Server server) {
         this.session = session;
         this.syntax = syntax;
@@ -81,10 +76,10 @@ final class WriterWatch {
                 .orElse("");
         // The prepared ones come second, since a session that is open now may prepare its transaction and leave.
         for (String query : List.of(SESSIONS + narrowed, PREPARED + narrowed)) {
-            List<Holder> open = outlast(query, deadline);
-            if (!open.isEmpty()) {
-                return new OpenWriters.StillOpen(
-                        open.stream().map(Holder::description).toList());
+            OpenWriters open = OpenTransactions.outlast(
+                    holders(query), () -> holders(query), Duration.ofNanos(deadline - System.nanoTime()));
+            if (open instanceof OpenWriters.StillOpen) {
+                return open;
             }
         }
         return sequence.filter(found -> found.cache() > 1)
@@ -110,31 +105,9 @@ final class WriterWatch {
                 .findFirst();
     }
 
-    /** Those of the query's present holders that are still there at the deadline. */
-    private List<Holder> outlast(String query, long deadline) throws SQLException {
-        List<Holder> open = new ArrayList<>(holders(query));
-        long pause = FIRST_PAUSE_MILLIS;
-        while (!open.isEmpty() && deadline - System.nanoTime() > 0) {
-            sleep(Math.min(pause, Duration.ofNanos(deadline - System.nanoTime()).toMillis()));
-            pause = Math.min(pause * 2, LONGEST_PAUSE_MILLIS);
-            List<String> present = holders(query).stream().map(Holder::id).toList();
-            open.removeIf(holder -> !present.contains(holder.id()));
-        }
-        return open;
-    }
-
     private List<Holder> holders(String query) throws SQLException {
         // A transaction otherwise goes on seeing the activity that it first saw.
         session.execute("SELECT pg_stat_clear_snapshot()");
-        return session.list(query, row -> new Holder(row.getString(1), row.getString(2)));
-    }
-
-    private static void sleep(long millis) {
-        try {
-            Thread.sleep(Math.max(1, millis));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new TransientException("Interrupted while waiting for open transactions.", e);
-        }
+        return session.list(query, OpenTransactions::holder);
     }
 }
