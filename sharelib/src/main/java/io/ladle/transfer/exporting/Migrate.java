@@ -6,6 +6,7 @@ import io.ladle.database.Table;
 import io.ladle.database.TableName;
 import io.ladle.database.Tally;
 import io.ladle.row.FailureException;
+import io.ladle.row.LadleException;
 import io.ladle.row.Schema;
 import io.ladle.row.TransientException;
 import io.ladle.row.UsageException;
@@ -169,8 +170,12 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
                     found.stages().forget(found.name());
                 });
         try {
-            found.stages().drop(found.name(), List.of());
-        } catch (SQLException e) {
+            // The connection that published may have been lost during its commit.
+            connector.uncancellable().use(other -> {
+                new Stages(other, found.target().name()).drop(found.name(), List.of());
+                return other;
+            });
+        } catch (IOException | LadleException e) {
             run.note("The staging tables are left behind, for a later export to drop.");
         }
         return summary.of(published);

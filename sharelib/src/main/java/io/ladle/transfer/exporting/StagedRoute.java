@@ -56,6 +56,7 @@ final class StagedRoute {
     private final @Nullable Table userTable;
     private final StageName name;
     private final boolean stageOnly;
+    private final String job = Digests.unique();
 
     StagedRoute(Plan plan, Runner runner) {
         this.plan = plan;
@@ -78,7 +79,7 @@ final class StagedRoute {
         String what = userTable == null ? "the staged rows " + name : "the staging table " + userTable.name();
         Ownership ownership = new Ownership(guard, plan.target().name(), name, what);
         try (ownership) {
-            order.connector().use(this::claim);
+            order.connector().use(database -> claim(database, shares.size()));
             List<TableName> waiting = List.of();
             boolean outcomeKnown = true;
             try {
@@ -105,7 +106,7 @@ final class StagedRoute {
     }
 
     /** Removes what an earlier attempt of this run left under the name, and what the user said may go. */
-    private Database claim(Database database) throws IOException, SQLException {
+    private Database claim(Database database, int tasks) throws IOException, SQLException {
         Stages stages = new Stages(database, plan.target().name());
         if (userTable == null && stageOnly && !stages.keepsRecords()) {
             throw new FailureException("--stage-only notes its tables in " + Ledger.TABLE
@@ -130,6 +131,9 @@ final class StagedRoute {
             stages.forget(name);
         } else {
             stages.write(name, record(List.of(userTable.name()), StageRecord.LOADING));
+            if (stages.keepsRecords()) {
+                UserTableTask.expect(database.publisher().ledger(plan.target().name()), userTable.name(), job, tasks);
+            }
         }
         database.connection().commit();
         stages.drop(name, List.of());
@@ -143,7 +147,6 @@ final class StagedRoute {
 
     private Job<Staged> job(List<List<Part>> shares) {
         String prefix = name.newTablePrefix();
-        String job = Digests.unique();
         Staging.Lifetime lifetime = stageOnly ? Staging.Lifetime.DURABLE : Staging.Lifetime.RUN;
         List<Task<Staged>> tasks = new ArrayList<>();
         for (List<Part> parts : shares) {
@@ -258,10 +261,11 @@ final class StagedRoute {
                 Stages stages = new Stages(database, plan.target().name());
                 // If the lock went with its connection, another run may have taken the name meanwhile.
                 if (waiting.isEmpty() && (!stages.keepsRecords() || isOurs(stages.read(name)))) {
+                    // This comes first, so that no task can commit after the rows are deleted.
+                    stages.forget(name);
                     if (userTable != null) {
                         database.publisher().changes().deleteAll(userTable);
                     }
-                    stages.forget(name);
                     database.connection().commit();
                 }
                 stages.drop(name, waiting);

@@ -1,10 +1,12 @@
 package io.ladle.transfer.exporting;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.ladle.database.Database;
 import io.ladle.database.Dialects;
+import io.ladle.database.Ledger;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
 import io.ladle.format.FileSettings;
@@ -26,6 +28,7 @@ import io.ladle.transfer.exporting.stage.Ownership;
 import io.ladle.transfer.exporting.stage.Share;
 import io.ladle.transfer.exporting.stage.StageName;
 import io.ladle.transfer.exporting.stage.Staged;
+import io.ladle.transfer.exporting.stage.Stages;
 import io.ladle.transfer.exporting.stage.UserTableTask;
 import io.ladle.transfer.task.Job;
 import io.ladle.transfer.task.ThreadRunner;
@@ -141,6 +144,17 @@ class ExactlyOnceTest extends ExportFixture {
         }
     }
 
+    @Test
+    void aMigrationWhoseAnswerIsLostStillDropsItsTables() throws IOException, SQLException {
+        export(Route.STAGED, "--stage-only").succeeds();
+        try (CommitCutter cutter = cut(PUBLISHING, CommitCutter.Moment.AFTER)) {
+            assertThat(migrate().rows()).isEqualTo(100);
+
+            assertThat(cutter.hasCut()).isTrue();
+            assertThat(stagingTables()).isEmpty();
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({"STREAM, SELECT 1", "STAGED, SELECT 1", "STREAM, ALTER TABLE items ADD PRIMARY KEY (id)"})
     void twoLaunchersThatAreAliveAtOnceLoadTheRowsOnce(Route route, String preparation) throws SQLException {
@@ -177,14 +191,17 @@ class ExactlyOnceTest extends ExportFixture {
     }
 
     @Test
-    void aTaskThatIsRetriedAfterItsCommitAddsNothingToASharedTable() throws IOException, SQLException {
+    void aTaskThatIsRetriedAfterItsCommitOrOutlivesItsRunAddsNothingToASharedTable() throws IOException, SQLException {
         database.execute("CREATE TABLE stage (LIKE items)");
         file("b", "101,bad,x");
         Run run =
                 new Run(new Configuration(), RUN, Execution.DEFAULT, new Progress(), new Cancellation(), remark -> {});
         try (Database open = Dialects.open(database.settings())) {
             Table stage = open.catalog().table("stage");
-            open.publisher().ledger(stage.name()).prepare();
+            Ledger ledger = open.publisher().ledger(stage.name());
+            ledger.prepare();
+            UserTableTask.expect(ledger, stage.name(), "job", 1);
+            open.connection().commit();
             Input files = new PathInput(
                             Volume.qualify(input.toString(), run.conf()), FileSettings.of(""), Optional.empty())
                     .find(run);
@@ -197,6 +214,10 @@ class ExactlyOnceTest extends ExportFixture {
                     List.of());
 
             assertThat(new ThreadRunner(run).run(job)).isEqualTo(new ThreadRunner(run).run(job));
+
+            new Stages(open, stage.name()).forget(StageName.ofUserTable(stage.name()));
+            open.connection().commit();
+            assertThatThrownBy(() -> new ThreadRunner(run).run(job)).hasMessageContaining("no longer owns");
         }
         assertThat(database.count("stage")).isEqualTo(100);
     }

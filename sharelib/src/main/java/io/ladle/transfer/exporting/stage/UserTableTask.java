@@ -10,6 +10,7 @@ import io.ladle.database.Ledger;
 import io.ladle.database.Refusal;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
+import io.ladle.row.TransientException;
 import io.ladle.store.Json;
 import io.ladle.transfer.exporting.load.Loaded;
 import io.ladle.transfer.exporting.load.Reject;
@@ -26,12 +27,25 @@ import java.util.Optional;
 /**
  * Loads the user's staging table, which all tasks share, in one transaction. Its counts go into the ledger in that
  * transaction, so an attempt that follows a committed one adds nothing. Without a ledger, the recount at publishing
- * catches the doubled rows.
+ * catches the doubled rows. They replace an entry that the driver made, so an attempt that outlives its run adds nothing
+ * either.
  *
  * @param job tells this job's entries from those of an earlier one
  */
 public record UserTableTask(Share share, TableName target, Table table, String job) implements Task<Staged> {
     private static final int VERSION = 1;
+    private static final long EXPECTED = Ledger.ABSENT + 1;
+
+    /** Lets so many tasks of a job commit, until the table's entries are forgotten. Inside the open transaction. */
+    public static void expect(Ledger ledger, TableName table, String job, int tasks) throws SQLException {
+        for (int index = 0; index < tasks; index++) {
+            ledger.swap(key(table, job, index), Ledger.ABSENT, new String(Json.bytes(Json.document(VERSION)), UTF_8));
+        }
+    }
+
+    private static String key(TableName table, String job, int index) {
+        return StageName.ofUserTable(table).keyPrefix() + "task-" + job + "-" + index;
+    }
 
     @Override
     public Staged run(TaskContext context) throws IOException {
@@ -41,14 +55,17 @@ public record UserTableTask(Share share, TableName target, Table table, String j
     private Loaded load(TaskContext context, Database database) throws IOException, SQLException {
         Ledger ledger = database.publisher().ledger(target);
         boolean recorded = ledger.isUsable();
-        String key = StageName.ofUserTable(table.name()).keyPrefix() + "task-" + job + "-" + share.index();
+        String key = key(table.name(), job, share.index());
         Optional<Ledger.Entry> earlier = recorded ? ledger.read(key) : Optional.empty();
-        if (earlier.isPresent()) {
+        if (recorded && earlier.isEmpty()) {
+            throw new TransientException("The run that started this task no longer owns " + table.name() + ".");
+        }
+        if (earlier.isPresent() && earlier.get().revision() != EXPECTED) {
             return Json.parse(
                     earlier.get().document().getBytes(UTF_8), "The entry " + key, VERSION, UserTableTask::fromJson);
         }
         Loaded loaded = share.load(context, database, table);
-        if (recorded && !ledger.swap(key, Ledger.ABSENT, toJson(loaded))) {
+        if (recorded && !ledger.swap(key, EXPECTED, toJson(loaded))) {
             database.connection().rollback();
             return load(context, database);
         }
