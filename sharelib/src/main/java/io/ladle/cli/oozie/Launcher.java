@@ -2,6 +2,7 @@ package io.ladle.cli.oozie;
 
 import io.ladle.cli.Outcome;
 import io.ladle.row.LadleException;
+import io.ladle.store.Digests;
 import io.ladle.store.RunIdentity;
 import io.ladle.transfer.Errors;
 import io.ladle.transfer.task.YarnRunner;
@@ -50,6 +51,7 @@ record Launcher(Configuration settings, Configuration conf) {
         LauncherMain.loadActionConf().forEach(setting -> conf.set(setting.getKey(), setting.getValue()));
         // Oozie finds the jobs to kill by this tag.
         append(conf, MRJobConfig.JOB_TAGS, ",", conf.get(LauncherMain.CHILD_MAPREDUCE_JOB_TAGS, ""));
+        conf.set(YarnRunner.OWNER, conf.get(LauncherMain.CHILD_MAPREDUCE_JOB_TAGS, Digests.unique()));
         // Under Kerberos the launcher has delegation tokens and no ticket, so its jobs get those tokens.
         String tokens = System.getenv(UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION);
         if (tokens != null && UserGroupInformation.isSecurityEnabled()) {

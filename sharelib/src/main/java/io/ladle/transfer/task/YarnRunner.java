@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
@@ -24,6 +23,9 @@ import org.apache.hadoop.mapreduce.security.TokenCache;
 public record YarnRunner(Run run) implements Runner {
     /** A caller that needs the ids of the jobs, as Oozie's launcher does, finds them in its configuration. */
     public static final String SUBMITTED_JOBS = "ladle.submitted.jobs";
+
+    /** Names the work across attempts, for a caller that has ended the jobs of the earlier ones. */
+    public static final String OWNER = "ladle.jobs.owner";
 
     private static final int FEWEST_TASKS_UNASKED = 4;
     private static final int MOST_TASKS_UNASKED = 8;
@@ -41,9 +43,7 @@ public record YarnRunner(Run run) implements Runner {
     @Override
     public <R extends Serializable> List<R> run(Job<R> job) throws IOException {
         Volume home = Volume.of(new Path("."), run.conf());
-        Path directory = home.fileSystem().makeQualified(new Path(".ladle/jobs", Digests.unique()));
-        // Verdicts can quote rows, and the driver trusts them, so they are private whatever the cluster's umask.
-        home.fileSystem().mkdirs(directory, new FsPermission("700"));
+        Path directory = Mailbox.makeDirectory(home, Digests.of(run.conf().get(OWNER, Digests.unique()), job.name()));
         try (org.apache.hadoop.mapreduce.Job submitted = submit(job, directory)) {
             run.note("Running as " + submitted.getJobID() + ": " + submitted.getTrackingURL());
             Mailbox<R> mailbox = new Mailbox<>(home, directory);
