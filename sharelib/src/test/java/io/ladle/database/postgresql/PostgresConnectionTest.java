@@ -17,10 +17,12 @@ import io.ladle.row.FailureException;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowWriter;
 import io.ladle.row.TransientException;
+import io.ladle.testing.Cli;
 import io.ladle.testing.PostgresServer;
 import io.ladle.testing.Rows;
 import io.ladle.testing.TestDatabase;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -29,6 +31,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class PostgresConnectionTest {
@@ -75,6 +78,29 @@ class PostgresConnectionTest {
         try (Database database = Dialects.open(SERVER.settings(IMPATIENT))) {
             assertThat(database.source().count(Selection.ofQuery("SELECT 1 FROM pg_sleep(3.2)")))
                     .isEqualTo(1);
+        }
+    }
+
+    @Test
+    void anImportWaitsForASlowServerAndGivesUpOnceItHangs(@TempDir Path directory) throws Exception {
+        try (Relay relay = new Relay(PostgresServer.shared().port())) {
+            FutureTask<Cli.Result> importing = new FutureTask<>(() -> Cli.ladle(
+                    "import",
+                    new TestDatabase(through(relay).url(), SERVER.user(), SERVER.password()).flags(),
+                    List.of("--query", "SELECT 1 AS id FROM pg_sleep(100) WHERE $CONDITIONS", "-m", 1),
+                    List.of("--timeout", 1, "--target-dir", directory.resolve("out"))));
+            new Thread(importing).start();
+            await().forever()
+                    .until(() -> importing.isDone()
+                            || SERVER.count("pg_stat_activity WHERE query LIKE 'COPY%pg_sleep(100)%'"
+                                            + " AND state = 'active' AND query_start < now() - interval '3.2 s'")
+                                    > 0);
+            assertThat(importing).isNotDone();
+
+            relay.silenceEverything();
+
+            assertThat(importing.get().failsWith(75)).contains("timed out");
+            assertThat(directory).isEmptyDirectory();
         }
     }
 
