@@ -26,6 +26,11 @@ record Command(int exitCode, String output) {
         return new Command(process.onExit().join().exitValue(), output);
     }
 
+    /** @param name such as {@code INT} */
+    static void signal(String name, long pid) throws IOException {
+        run("sh", Map.of(), "-c", "kill -s " + name + " " + pid).succeeded();
+    }
+
     /** The output, if the command succeeded. */
     String succeeded() {
         assertThat(exitCode).as(output).isZero();

@@ -1,179 +1,121 @@
 package io.ladle.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.ladle.sandbox.Cluster;
 import io.ladle.sandbox.MiniOozie;
-import io.ladle.sandbox.Workflow;
 import io.ladle.testing.PostgresServer;
+import io.ladle.tests.Ordeal.Place;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Deque;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
-import java.util.stream.IntStream;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
-import org.apache.oozie.client.WorkflowJob.Status;
-import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Strikes an action once while its rows are flowing. Every transfer meets every fault once in each deck of cases;
- * {@code -Dladle.faults=N} deals N of them, and {@code -Dladle.seed=S} shuffles them differently.
+ * Strikes workflows on the sandbox, a few side by side. {@code -Dladle.faults=N} deals {@link Ordeal}s until N faults
+ * have landed, and {@code -Dladle.seed=S} deals other ones.
  */
 @ExtendWith(MiniOozie.class)
 class FaultTest {
-    private static final int ROWS = 20_000;
-    private static final int SECONDS_OF_FLOW = 4;
-    private static final String OLD_ROWS = "SELECT g, 'old' FROM generate_series(1, 100) g";
-    private static final ConditionFactory SOON =
-            await().atMost(Duration.ofMinutes(3)).pollInterval(Duration.ofMillis(200));
-
-    private static PostgresServer server;
-
-    enum Transfer {
-        IMPORT("<import>%s<table>source</table><target-dir>${dir}/out</target-dir></import>"),
-        CHUNK("<import>%s<table>source</table><target-dir>${dir}/out</target-dir><chunk-size>" + ROWS
-                + "</chunk-size><state>${dir}/state</state></import>"),
-        APPEND("<import>%s<table>source</table><target-dir>${dir}/out</target-dir><incremental>append</incremental>"
-                + "<state>${dir}/state</state></import>"),
-        INSERT("<export>%s<table>target</table><export-dir>${dir}/in</export-dir><on-rerun>skip</on-rerun></export>"),
-        UPSERT("<export>%s<table>target</table><export-dir>${dir}/in</export-dir><update-key>id</update-key>"
-                + "<update-mode>allowinsert</update-mode></export>"),
-        REPLACE("<export>%s<table>target</table><export-dir>${dir}/in</export-dir><replace/></export>");
-
-        private final String xml;
-
-        Transfer(String xml) {
-            this.xml = xml;
-        }
-
-        boolean isImport() {
-            return xml.startsWith("<import>");
-        }
-    }
+    private static final int SIDE_BY_SIDE = 3;
+    private static final int MOST_FRUITLESS_ORDEALS = 10;
+    private static final List<Ordeal> QUICK = List.of(
+            Ordeal.of(Transfer.STAGING_TABLE, Place.YARN, Fault.KILL_LAUNCHER, Fault.LATE_MAP_TASK),
+            Ordeal.of(Transfer.IMPORT, Place.YARN, Fault.KILL_MAP_TASK, Fault.KILL_MASTER),
+            Ordeal.of(Transfer.CHUNK, Place.LAUNCHER, Fault.EXHAUST_QUOTA, Fault.CUT_CONNECTION, Fault.LATE_LAUNCHER),
+            Ordeal.of(Transfer.INSERT, Place.LAUNCHER, Fault.LOSE_COMMIT, Fault.LOSE_ANSWER_TO_COMMIT),
+            Ordeal.of(Transfer.UPSERT, Place.LAUNCHER_STAGED, Fault.KILL_WORKFLOW, Fault.RESTART_AFTER_STAGING),
+            Ordeal.of(Transfer.CALL, Place.LAUNCHER, Fault.CRASH_DATABASE, Fault.KILL_LAUNCHER_AT_COMMIT));
 
     private final Cluster cluster;
-    private final Scene scene;
+    private final Random random = new Random(Long.getLong("ladle.seed", 1));
+    private final Deque<Ordeal> deck = new ArrayDeque<>();
+    private final Map<Fault, Integer> tally = new EnumMap<>(Fault.class);
+    private final List<AssertionError> failures = new ArrayList<>();
+    private int undealt;
+    private int fruitless;
 
-    FaultTest(Cluster cluster) throws IOException {
+    FaultTest(Cluster cluster) {
         this.cluster = cluster;
-        scene = new Scene(cluster, server.newDatabase());
     }
 
-    @BeforeAll
-    static void startAServerThatMayCrash() {
-        server = PostgresServer.start();
+    @Test
+    void nothingPartialShowsAndARerunEndsWithEveryRowOnceAndNothingLeft() throws IOException {
+        int wanted = Integer.getInteger("ladle.faults", 0);
+        if (wanted == 0) {
+            deck.addAll(QUICK);
+            wanted = QUICK.stream().mapToInt(ordeal -> ordeal.faults().size()).sum();
+        }
+        undealt = wanted;
+        List<String> mailboxes = Yarn.mailboxes(cluster);
+
+        Stream.generate(() -> CompletableFuture.runAsync(this::runOrdeals, work -> new Thread(work).start()))
+                .limit(SIDE_BY_SIDE)
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        int landed = tally.values().stream().mapToInt(Integer::intValue).sum();
+        tally.forEach((fault, count) -> System.out.printf("%5d %s%n", count, fault));
+        System.out.printf("%5d faults landed, and %d workflows failed their checks%n", landed, failures.size());
+        assertThat(failures).isEmpty();
+        assertThat(landed).as("faults that landed").isEqualTo(wanted);
+        assertThat(Yarn.mailboxes(cluster)).as("directories of jobs").isSubsetOf(mailboxes);
     }
 
-    @AfterAll
-    static void stopIt() {
-        server.close();
-    }
-
-    static Stream<Arguments> cases() {
-        Random random = new Random(Long.getLong("ladle.seed", 1));
-        List<Arguments> cases = new ArrayList<>();
-        int wanted = Integer.getInteger("ladle.faults", 4);
-        while (cases.size() < wanted) {
-            List<Arguments> deck = new ArrayList<>();
-            for (Transfer transfer : Transfer.values()) {
-                for (Fault fault : Fault.values()) {
-                    String place = fault.needsYarn() || random.nextInt(3) == 0 ? "yarn" : "local";
-                    if (fault != Fault.EXHAUST_QUOTA || transfer.isImport()) {
-                        deck.add(Arguments.of(transfer, fault, place, random.nextInt(SECONDS_OF_FLOW * 500)));
-                    }
-                }
+    private void runOrdeals() {
+        // Otherwise a crash would take back commits.
+        try (PostgresServer server = PostgresServer.start("synchronous_commit = on")) {
+            for (Optional<Ordeal> ordeal = deal(); ordeal.isPresent(); ordeal = deal()) {
+                run(ordeal.get(), server);
             }
-            Collections.shuffle(deck, random);
-            cases.addAll(deck);
-        }
-        return cases.stream().limit(wanted);
-    }
-
-    @ParameterizedTest(name = "{0}, {1}, {2}, after {3} ms")
-    @MethodSource("cases")
-    void nothingPartialShowsAndARerunEndsWithEveryRowOnce(Transfer transfer, Fault fault, String place, int delayMillis)
-            throws Exception {
-        prepare(transfer);
-        List<String> before = result(transfer);
-        Workflow workflow = scene.runAction(transfer.xml.formatted(
-                Scene.CONNECT + "<run-on>" + place + "</run-on><num-mappers>2</num-mappers><max-rows-per-second>"
-                        + ROWS / SECONDS_OF_FLOW + "</max-rows-per-second>"));
-        Fault.Target target = new Fault.Target(cluster, server, scene, workflow);
-        SOON.until(() -> scene.database.count(Fault.SESSIONS + " AND query LIKE 'COPY%'") > 0);
-        await().pollDelay(Duration.ofMillis(delayMillis)).until(() -> true);
-
-        fault.strike(target);
-
-        if (workflow.await() != Status.SUCCEEDED) {
-            awaitQuiet(workflow);
-            assertThat(result(transfer)).isIn(before, expected());
-            fault.mend(target);
-            workflow.rerun(Map.of()).awaitSuccess();
-        }
-        awaitQuiet(workflow);
-        assertThat(result(transfer)).isEqualTo(expected());
-        assertThat(scene.database.rows("SELECT tablename FROM pg_tables WHERE tablename LIKE 'ladle\\_s%'"))
-                .isEmpty();
-        assertThat(cluster.hdfs().list(scene.directory)).isSubsetOf("in", "out", "password", "state");
-        if (transfer.isImport()) {
-            assertThat(cluster.hdfs().list(scene.directory + "/out")).noneMatch(name -> name.startsWith("_ladle_"));
         }
     }
 
-    private void prepare(Transfer transfer) throws IOException {
-        scene.database.execute(
-                "CREATE TABLE source (id int PRIMARY KEY, name text)", "CREATE TABLE target (id int, name text)");
-        if (transfer.isImport()) {
-            scene.database.execute("INSERT INTO source SELECT g, 'row ' || g FROM generate_series(1, " + ROWS + ") g");
-            return;
+    private synchronized Optional<Ordeal> deal() {
+        if (undealt == 0 || fruitless >= MOST_FRUITLESS_ORDEALS) {
+            return Optional.empty();
         }
-        cluster.hdfs()
-                .write(
-                        scene.directory + "/in/first",
-                        String.join("\n", expected().subList(0, ROWS / 2)));
-        cluster.hdfs()
-                .write(
-                        scene.directory + "/in/second",
-                        String.join("\n", expected().subList(ROWS / 2, ROWS)));
-        if (transfer != Transfer.INSERT) {
-            scene.database.execute("INSERT INTO target " + OLD_ROWS);
+        if (deck.isEmpty()) {
+            deck.addAll(Ordeal.deck(random));
         }
+        Ordeal ordeal = deck.remove().limitedTo(undealt);
+        undealt -= ordeal.faults().size();
+        return Optional.of(ordeal);
     }
 
-    private List<String> result(Transfer transfer) throws IOException {
-        String out = scene.directory + "/out";
-        if (transfer.isImport()) {
-            return cluster.hdfs().exists(out)
-                    ? cluster.hdfs().lines(out).stream().sorted().toList()
-                    : List.of();
+    private void run(Ordeal ordeal, PostgresServer server) {
+        Instant start = Instant.now();
+        List<Fault> landed = new ArrayList<>();
+        String verdict = "passed";
+        try (Trial trial = new Trial(cluster, server, ordeal)) {
+            trial.run(landed::add);
+        } catch (Exception | AssertionError e) {
+            verdict = "FAILED, " + e;
+            synchronized (this) {
+                failures.add(new AssertionError(ordeal + ", after " + landed + ": " + e, e));
+            }
         }
-        return scene.database.rows("SELECT id || ',' || name FROM target").stream()
-                .sorted()
-                .toList();
+        count(ordeal, landed);
+        System.out.printf(
+                "%s: %d landed in %d s, %s%n",
+                ordeal, landed.size(), Duration.between(start, Instant.now()).toSeconds(), verdict);
     }
 
-    private static List<String> expected() {
-        return IntStream.rangeClosed(1, ROWS)
-                .mapToObj(id -> id + ",row " + id)
-                .sorted()
-                .toList();
-    }
-
-    private void awaitQuiet(Workflow workflow) {
-        SOON.untilAsserted(() -> assertThat(Yarn.jobsOf(workflow, cluster))
-                .noneMatch(job -> job.getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED));
-        SOON.untilAsserted(
-                () -> assertThat(scene.database.count(Fault.SESSIONS)).isZero());
+    /** Others are dealt in place of the faults that found nothing to strike. */
+    private synchronized void count(Ordeal ordeal, List<Fault> landed) {
+        landed.forEach(fault -> tally.merge(fault, 1, Integer::sum));
+        undealt += ordeal.faults().size() - landed.size();
+        fruitless = landed.isEmpty() ? fruitless + 1 : 0;
     }
 }

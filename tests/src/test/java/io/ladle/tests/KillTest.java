@@ -31,18 +31,18 @@ class KillTest {
               <run-on>yarn</run-on><num-mappers>1</num-mappers>
             </import>
             """.formatted(Scene.CONNECT);
-    private static final String SESSIONS =
-            "pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'";
     private static final ConditionFactory SOON =
             await().atMost(Duration.ofMinutes(3)).pollInterval(Duration.ofMillis(500));
 
     private final Cluster cluster;
     private final Scene scene;
+    private final Containers containers;
     private final Connection gate;
 
     KillTest(Cluster cluster) throws IOException, SQLException {
         this.cluster = cluster;
         scene = new Scene(cluster);
+        containers = new Containers(cluster);
         scene.database.execute(
                 "CREATE TABLE t (id int PRIMARY KEY)",
                 "INSERT INTO t SELECT generate_series(1, 50)",
@@ -78,7 +78,7 @@ class KillTest {
     @Test
     void aSecondLauncherAttemptKillsTheJobOfTheFirst() throws Exception {
         Workflow job = startAndHold(NEXT_CHUNK);
-        Fault.kill(cluster, "LauncherAM");
+        containers.newest(Containers.Kind.LAUNCHER).kill();
 
         SOON.until(() -> statuses(job).size() == 2);
         assertThat(statuses(job).get(0)).isEqualTo(FinalApplicationStatus.KILLED);
@@ -95,7 +95,7 @@ class KillTest {
                   <property><name>oozie.launcher.max.attempts</name><value>1</value></property>
                 </configuration>
                 """);
-        Fault.kill(cluster, "LauncherAM");
+        containers.newest(Containers.Kind.LAUNCHER).kill();
 
         assertThat(job.await()).isEqualTo(WorkflowJob.Status.KILLED);
         assertThat(job.node("ladle").getErrorMessage()).contains("The launcher was killed");
@@ -103,18 +103,18 @@ class KillTest {
     }
 
     private Workflow startAndHold(String action) throws Exception {
-        Workflow job = scene.runAction(action);
+        Workflow job = scene.runAction(action + containers.javaHome());
         SOON.until(() -> job.info().getEndTime() != null
-                || (!statuses(job).isEmpty() && scene.database.count(SESSIONS + " AND wait_event = 'advisory'") > 0));
+                || (!statuses(job).isEmpty()
+                        && scene.database.count(Scene.SESSIONS + " AND wait_event = 'advisory'") > 0));
         assertThat(job.node("ladle").getErrorMessage()).isNull();
         return job;
     }
 
     private void awaitNothingLeftOf(Workflow job) {
         SOON.untilAsserted(() -> assertThat(statuses(job)).containsExactly(FinalApplicationStatus.KILLED));
-        SOON.untilAsserted(() -> assertThat(scene.database.count(SESSIONS))
-                .as("the gate and this query")
-                .isEqualTo(2));
+        SOON.untilAsserted(() ->
+                assertThat(scene.database.count(Scene.SESSIONS)).as("the gate").isEqualTo(1));
     }
 
     private List<FinalApplicationStatus> statuses(Workflow job) throws Exception {

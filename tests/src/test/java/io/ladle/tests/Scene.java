@@ -5,6 +5,7 @@ import io.ladle.sandbox.Workflow;
 import io.ladle.testing.TestDatabase;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.oozie.client.OozieClientException;
@@ -16,6 +17,11 @@ final class Scene {
             <connect>${jdbcUrl}</connect><username>${username}</username><password-file>${passwordFile}</password-file>
             """;
 
+    /** The connections to the database, but for the one that asks. */
+    static final String SESSIONS = "pg_stat_activity WHERE datname = current_database()"
+            + " AND backend_type = 'client backend' AND pid <> pg_backend_pid()";
+
+    final String name = "test-" + UUID.randomUUID();
     final TestDatabase database;
     final Map<String, String> properties = new HashMap<>();
     final String directory;
@@ -28,7 +34,7 @@ final class Scene {
     Scene(Cluster cluster, TestDatabase database) throws IOException {
         this.database = database;
         this.cluster = cluster;
-        directory = cluster.hdfs().url("test-" + UUID.randomUUID());
+        directory = cluster.hdfs().url(name);
         properties.put("dir", directory);
         properties.put("jdbcUrl", database.url());
         properties.put("username", database.user());
@@ -71,6 +77,10 @@ final class Scene {
     /** Starts a workflow of one {@code <ladle>} node, named {@code ladle}. */
     Workflow runAction(String body) throws IOException, OozieClientException {
         return run(node("ladle", body, "end"));
+    }
+
+    List<String> stagingTables() {
+        return database.rows("SELECT tablename FROM pg_tables WHERE tablename LIKE 'ladle\\_s%'");
     }
 
     /** How many rows are in one relation and not in the other, counting both ways. */

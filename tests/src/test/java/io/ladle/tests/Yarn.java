@@ -5,23 +5,46 @@ import io.ladle.sandbox.Workflow;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.oozie.client.OozieClientException;
 
 final class Yarn {
+    private static final String MAILBOXES = ".ladle/jobs";
+
     private Yarn() {}
 
     /** The MapReduce jobs that began after a workflow was made, oldest first. Tests run one at a time. */
     static List<ApplicationReport> jobsOf(Workflow workflow, Cluster cluster)
             throws IOException, YarnException, OozieClientException {
         long created = workflow.info().getCreatedTime().getTime();
+        return jobs(cluster, job -> job.getStartTime() >= created);
+    }
+
+    static List<ApplicationReport> jobsNamed(String name, Cluster cluster) throws IOException, YarnException {
+        return jobs(cluster, job -> job.getName().equals(name));
+    }
+
+    static boolean isRunning(ApplicationReport job) {
+        return job.getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED;
+    }
+
+    /** The directories in which map tasks leave their results. */
+    static List<String> mailboxes(Cluster cluster) throws IOException {
+        return cluster.hdfs().exists(MAILBOXES) ? cluster.hdfs().list(MAILBOXES) : List.of();
+    }
+
+    private static List<ApplicationReport> jobs(Cluster cluster, Predicate<ApplicationReport> wanted)
+            throws IOException, YarnException {
         try (YarnClient yarn = YarnClient.createYarnClient()) {
             yarn.init(cluster.sandbox().configuration());
             yarn.start();
-            return yarn.getApplications().stream()
-                    .filter(job -> job.getApplicationType().equals("MAPREDUCE") && job.getStartTime() >= created)
+            return yarn.getApplications(Set.of("MAPREDUCE")).stream()
+                    .filter(wanted)
                     .sorted(Comparator.comparing(ApplicationReport::getApplicationId))
                     .toList();
         }
