@@ -39,6 +39,13 @@ final class PostgresSource extends JdbcSource {
                    OR relfilenode <> pg_relation_filenode(relation)
                    OR quote_ident(relname) <> (pg_identify_object('pg_class'::regclass, relation, 0)).name)""";
 
+    /**
+     * The server takes a kilobyte for each binary value and frees them after each row. Past 128 kB, glibc gives that
+     * memory back to the kernel every time, which makes a wide table four times slower. Once a larger block has been
+     * freed, it keeps that much (see mallopt's dynamic thresholds).
+     */
+    private static final String ROOM_FOR_A_ROW = "SELECT octet_length(repeat(' ', 4096 * %s))";
+
     private final PostgresSession postgres;
     private final Server server;
     private final String forReading;
@@ -123,7 +130,7 @@ final class PostgresSource extends JdbcSource {
             aliases.add("c" + index);
             values.add(Wire.selected("c" + index, schema.column(index)));
         }
-        session.execute(forReading);
+        session.execute(forReading + "; " + ROOM_FOR_A_ROW.formatted(schema.width()));
         String copy = "COPY (SELECT " + values + " FROM (" + query + ") ladle_rows (" + aliases
                 + ")) TO STDOUT (FORMAT binary)";
         return new CopyReader(postgres, postgres.copyOut(copy), new BinaryDecoder(schema));

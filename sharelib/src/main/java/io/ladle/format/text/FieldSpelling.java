@@ -145,6 +145,13 @@ final class FieldSpelling {
         int end = at;
         out[end++] = (byte) encloser;
         for (int index = from; index < to; index++) {
+            int plain = mysqldump ? 0 : Bytes.find(value, index, to, encloser, escape) - index;
+            System.arraycopy(value, index, out, end, plain);
+            end += plain;
+            index += plain;
+            if (index == to) {
+                break;
+            }
             byte next = value[index];
             int letter = mysqldump ? "\n\r\0\032\"".indexOf(next) : -1;
             if (next == encloser || next == escape || letter >= 0) {

@@ -10,7 +10,9 @@ import io.ladle.row.Kind;
 import io.ladle.row.Loss;
 import io.ladle.row.RowBatch;
 import io.ladle.row.Values;
+import io.ladle.row.text.Words;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,6 +38,7 @@ final class FieldWriter {
     private final @Nullable String replacement;
     private final boolean allowsAmbiguity;
     private final boolean harmless;
+    private final long shortNull;
     private byte[] printed = {};
 
     FieldWriter(Syntax syntax, ColumnType type, FileSettings settings, OutputBuffer buffer, Map<String, Long> tallies) {
@@ -44,6 +47,7 @@ final class FieldWriter {
         this.tallies = tallies;
         kind = type.kind();
         spelling = new FieldSpelling(syntax, kind, settings);
+        shortNull = Words.get(Arrays.copyOf(spelling.writtenNull(), Long.BYTES), 0);
         printer = new FlavorPrinter(syntax.flavor(), type, settings);
         replacement = settings.option(TextOptions.HIVE_DELIMS_REPLACEMENT).orElse(null);
         allowsAmbiguity = settings.rules().allows(Loss.AMBIGUITY);
@@ -86,7 +90,11 @@ final class FieldWriter {
 
     int writeNull(int at) {
         byte[] text = spelling.writtenNull();
-        System.arraycopy(text, 0, buffer.bytes(), at, text.length);
+        if (text.length <= Long.BYTES) {
+            Words.put(buffer.bytes(), at, shortNull);
+        } else {
+            System.arraycopy(text, 0, buffer.bytes(), at, text.length);
+        }
         return at + text.length;
     }
 
