@@ -29,6 +29,14 @@ public interface Changes {
      */
     Tally merge(Table target, StagedRows rows, long count, Match match) throws SQLException;
 
+    /**
+     * Whether {@link #merge} is sure to show rows that share a key after all: by refusing a row, or by counting fewer
+     * inserted and updated rows than there are.
+     */
+    default boolean mergeShowsRepeatedKeys(Table target, StagedRows rows, Match match) {
+        return false;
+    }
+
     /** Runs the user's statement, and returns how many rows the database says that it changed. */
     long run(String sql, StagedRows rows) throws SQLException;
 

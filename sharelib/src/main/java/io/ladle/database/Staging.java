@@ -2,6 +2,7 @@ package io.ladle.database;
 
 import io.ladle.row.Schema;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
 
 /**
@@ -50,6 +51,19 @@ public interface Staging {
 
     /** The first row's values as the driver prints them, in the form of a CSV line. */
     String describe(StagedRows rows) throws SQLException;
+
+    /**
+     * Whether deleting so many rows from a user's table would take long enough that it is better emptied after the
+     * publishing transaction, by {@link #truncate}.
+     */
+    default boolean isWorthTruncating(Table table, long rows) throws SQLException {
+        return false;
+    }
+
+    /** Empties a table and commits, if it has exactly so many rows. Returns whether it had. */
+    default boolean truncate(Table table, long rows) throws SQLException {
+        throw new SQLFeatureNotSupportedException();
+    }
 
     /** The tables beside the target whose names start with {@link #PREFIX}, in any letter case. */
     List<TableName> list(TableName target) throws SQLException;

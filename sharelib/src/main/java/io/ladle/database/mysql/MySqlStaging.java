@@ -8,6 +8,7 @@ import io.ladle.database.jdbc.JdbcStaging;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.JdbcTransactions;
 import io.ladle.database.jdbc.Session;
+import io.ladle.database.jdbc.StagedSql;
 import io.ladle.row.Schema;
 import java.sql.SQLException;
 import java.util.List;
@@ -16,6 +17,9 @@ import java.util.stream.Collectors;
 
 /** InnoDB tables beside the target. A temporary table will not do: MySQL cannot use one twice in a statement. */
 final class MySqlStaging extends JdbcStaging {
+    /** InnoDB deletes about so many rows in a fifth of a second. */
+    private static final long ROWS_WORTH_TRUNCATING = 100_000;
+
     MySqlStaging(Session session, JdbcSyntax syntax, Catalog catalog, JdbcTransactions transactions) {
         super(session, syntax, catalog, transactions);
     }
@@ -58,6 +62,45 @@ final class MySqlStaging extends JdbcStaging {
         return "LIMIT " + count;
     }
 
+    /** TRUNCATE fires no trigger, and does not work on a view or a versioned table. */
+    @Override
+    public boolean isWorthTruncating(Table table, long rows) throws SQLException {
+        return rows >= ROWS_WORTH_TRUNCATING
+                && !session.strings(
+                                """
+                        SELECT 1 FROM information_schema.tables
+                        WHERE table_schema = ? AND table_name = ? AND table_type = 'BASE TABLE' AND NOT EXISTS (
+                          SELECT 1 FROM information_schema.triggers
+                          WHERE event_object_schema = ? AND event_object_table = ? AND event_manipulation = 'DELETE')""",
+                                table.name().schema(),
+                                table.name().name(),
+                                table.name().schema(),
+                                table.name().name())
+                        .isEmpty();
+    }
+
+    /** The lock keeps rows from arriving after the count. Missing privileges, a foreign key or a reader leave DELETE. */
+    @Override
+    public boolean truncate(Table table, long rows) throws SQLException {
+        String name = syntax.quote(table.name());
+        try {
+            withoutLongWait("LOCK TABLES " + name + " WRITE");
+            try {
+                boolean expected = StagedSql.number(session, "SELECT COUNT(*) FROM " + name) == rows;
+                if (expected) {
+                    session.execute("TRUNCATE TABLE " + name);
+                }
+                return expected;
+            } finally {
+                session.execute("UNLOCK TABLES");
+            }
+        } catch (SQLException refused) {
+            boolean expected = StagedSql.change(session, "DELETE FROM " + name) == rows;
+            session.execute(expected ? "COMMIT" : "ROLLBACK");
+            return expected;
+        }
+    }
+
     @Override
     public List<TableName> list(TableName target) throws SQLException {
         return session.list(
@@ -69,9 +112,13 @@ final class MySqlStaging extends JdbcStaging {
 
     @Override
     public void drop(TableName staging) throws SQLException {
+        withoutLongWait("DROP TABLE IF EXISTS " + syntax.quote(staging));
+    }
+
+    private void withoutLongWait(String statement) throws SQLException {
         session.execute("SET @ladle_wait = @@lock_wait_timeout, lock_wait_timeout = 5");
         try {
-            session.execute("DROP TABLE IF EXISTS " + syntax.quote(staging));
+            session.execute(statement);
         } finally {
             session.execute("SET lock_wait_timeout = @ladle_wait");
         }

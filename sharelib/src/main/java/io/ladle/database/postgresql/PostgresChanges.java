@@ -48,6 +48,14 @@ final class PostgresChanges extends JdbcChanges {
                         sql.sameKey(match));
     }
 
+    /** An UPDATE counts a row once, however many join it, and the unique index refuses a second new row. */
+    @Override
+    public boolean mergeShowsRepeatedKeys(Table target, StagedRows rows, Match match) {
+        return !server.isGreenplum()
+                && match.isUniqueIn(target)
+                && !match.assigned(target, rows.columns()).isEmpty();
+    }
+
     @Override
     protected String transactionEnders() {
         return "COMMIT|END|ROLLBACK|ABORT";

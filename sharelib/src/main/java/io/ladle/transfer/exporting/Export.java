@@ -29,6 +29,7 @@ public record Export(ExportRequest request, Run run, Connector connector) {
             Optional<Published> earlier =
                     plan.choice().ending() == StagingChoice.Ending.PUBLISH ? publication.earlier() : Optional.empty();
             if (earlier.isPresent()) {
+                new StagedRoute(plan, runner).cleanUpAfterEarlierAttempt(database);
                 return summary.of(earlier.get());
             }
             Staging staging = database.publisher().staging();

@@ -134,7 +134,11 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
 
     private Report publish(Database database, Found found) throws IOException, SQLException {
         if (found.record().isPresent() && !found.record().get().isWaiting()) {
-            throw new FailureException("The export that was staging these rows did not finish. Run it again.");
+            throw new FailureException(
+                    found.record().get().phase() == StageRecord.Phase.PUBLISHED
+                            ? "The export that staged these rows has published them, and did not get to remove them."
+                                    + " Drop them with \"ladle migrate --discard\"."
+                            : "The export that was staging these rows did not finish. Run it again.");
         }
         Change change = change(found);
         Order order = new Order(

@@ -8,7 +8,7 @@ import io.ladle.row.RowWriter;
 import io.ladle.row.Schema;
 import io.ladle.row.Values;
 import io.ladle.transfer.Report;
-import io.ladle.transfer.exporting.publish.Migration;
+import io.ladle.transfer.exporting.publish.KeyedRows;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -77,7 +77,7 @@ final class SeenKeys {
             List<String> text = Arrays.stream(keyColumns)
                     .mapToObj(column -> Values.text(batch, row, column))
                     .toList();
-            throw Migration.conflict(keys, text, List.of());
+            throw KeyedRows.conflict(keys, text, List.of());
         }
     }
 

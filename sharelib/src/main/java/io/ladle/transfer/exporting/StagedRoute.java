@@ -32,6 +32,7 @@ import io.ladle.transfer.exporting.stage.Ownership;
 import io.ladle.transfer.exporting.stage.Share;
 import io.ladle.transfer.exporting.stage.StageName;
 import io.ladle.transfer.exporting.stage.StageRecord;
+import io.ladle.transfer.exporting.stage.StageRecord.Phase;
 import io.ladle.transfer.exporting.stage.Staged;
 import io.ladle.transfer.exporting.stage.Stages;
 import io.ladle.transfer.exporting.stage.UserTableTask;
@@ -76,8 +77,7 @@ final class StagedRoute {
         List<List<Part>> shares = plan.mapping()
                 .divide(runner.tasksFor(plan.input().bytes()), plan.run().conf());
         Summary summary = new Summary(order, plan.input().bytes(), "staged by " + runner.describe(shares.size()));
-        String what = userTable == null ? "the staged rows " + name : "the staging table " + userTable.name();
-        Ownership ownership = new Ownership(guard, plan.target().name(), name, what);
+        Ownership ownership = own(guard);
         try (ownership) {
             order.connector().use(database -> claim(database, shares.size()));
             List<TableName> waiting = List.of();
@@ -105,6 +105,24 @@ final class StagedRoute {
         }
     }
 
+    /** An attempt that died just after it had published may have left its rows in the user's table. */
+    void cleanUpAfterEarlierAttempt(Database guard) throws IOException, SQLException {
+        if (userTable != null
+                && isOurs(new Stages(guard, plan.target().name())
+                        .read(name)
+                        .filter(record -> record.phase() == Phase.PUBLISHED))) {
+            Ownership ownership = own(guard);
+            try (ownership) {
+                cleanUp(List.of());
+            }
+        }
+    }
+
+    private Ownership own(Database guard) throws SQLException {
+        String what = userTable == null ? "the staged rows " + name : "the staging table " + userTable.name();
+        return new Ownership(guard, plan.target().name(), name, what);
+    }
+
     /** Removes what an earlier attempt of this run left under the name, and what the user said may go. */
     private Database claim(Database database, int tasks) throws IOException, SQLException {
         Stages stages = new Stages(database, plan.target().name());
@@ -130,7 +148,7 @@ final class StagedRoute {
         if (userTable == null) {
             stages.forget(name);
         } else {
-            stages.write(name, record(List.of(userTable.name()), StageRecord.LOADING));
+            stages.write(name, record(List.of(userTable.name()), Phase.LOADING, 0));
             if (stages.keepsRecords()) {
                 UserTableTask.expect(database.publisher().ledger(plan.target().name()), userTable.name(), job, tasks);
             }
@@ -194,7 +212,11 @@ final class StagedRoute {
                         ? new StreamRoute(plan.pastStaging(), database).apply(care)
                         : new Migration(order, database, rows).apply(loaded.written(), care, rejects(loaded, locator)),
                 () -> {
-                    if (userTable != null) {
+                    if (userTable != null
+                            && stages.keepsRecords()
+                            && database.publisher().staging().isWorthTruncating(userTable, loaded.written())) {
+                        stages.write(name, record(tables, Phase.PUBLISHED, loaded.written()));
+                    } else if (userTable != null) {
                         Migrate.empty(database, userTable, loaded.written());
                         stages.forget(name);
                     }
@@ -237,17 +259,18 @@ final class StagedRoute {
         Stages stages = new Stages(database, plan.target().name());
         Migration.recount(database, StagedRows.all(stages.find(tables), plan.staged()), loaded.written());
         String directory = order.setAside(rejects);
-        stages.write(name, record(tables, loaded.written()));
+        stages.write(name, record(tables, Phase.WAITING, loaded.written()));
         database.connection().commit();
         return new Totals(loaded.read(), Tally.NONE, 0, rejects.count(), directory);
     }
 
-    private StageRecord record(List<TableName> tables, long rows) {
+    private StageRecord record(List<TableName> tables, Phase phase, long rows) {
         return new StageRecord(
                 plan.run().identity().id(),
                 plan.target().name().toString(),
                 tables,
                 plan.staged().names(),
+                phase,
                 rows,
                 plan.input().bytes(),
                 order.fingerprint(),
@@ -259,11 +282,16 @@ final class StagedRoute {
         try {
             order.connector().uncancellable().use(database -> {
                 Stages stages = new Stages(database, plan.target().name());
+                Optional<StageRecord> record = stages.read(name);
                 // If the lock went with its connection, another run may have taken the name meanwhile.
-                if (waiting.isEmpty() && (!stages.keepsRecords() || isOurs(stages.read(name)))) {
-                    // This comes first, so that no task can commit after the rows are deleted.
+                if (waiting.isEmpty() && (!stages.keepsRecords() || isOurs(record))) {
+                    boolean published = record.isPresent() && record.get().phase() == Phase.PUBLISHED;
+                    if (userTable != null && published) {
+                        truncate(database, userTable, record.orElseThrow().rows());
+                    }
+                    // This comes before the delete, so that no task can commit after it.
                     stages.forget(name);
-                    if (userTable != null) {
+                    if (userTable != null && !published) {
                         database.publisher().changes().deleteAll(userTable);
                     }
                     database.connection().commit();
@@ -272,7 +300,15 @@ final class StagedRoute {
                 return database;
             });
         } catch (IOException | LadleException e) {
-            plan.run().note("Staged rows are left behind, for a later export to remove. " + e.getMessage());
+            plan.run().note("Staged rows are left behind. " + e.getMessage());
+        }
+    }
+
+    private static void truncate(Database database, Table table, long published) throws SQLException {
+        if (!database.publisher().staging().truncate(table, published)
+                && !database.publisher().changes().isEmpty(table)) {
+            throw new FailureException("Someone else has changed " + table.name()
+                    + ", so it keeps their rows and those that were published.");
         }
     }
 }

@@ -137,6 +137,25 @@ public abstract class ExportModesSuite extends ExportFixture {
 
     @ParameterizedTest
     @EnumSource
+    protected void aKeyWithTwoValuesIsAnErrorWhetherOrNotTheTargetHasIt(Route route) {
+        database.execute("INSERT INTO items VALUES (7, 'old', 0)");
+        file("a", "7,first,1", "7,second,2", "9,new,3");
+        assertThat(export(route, UPSERT).failsWith(1)).containsIgnoringCase("(id)=(7)");
+
+        file("a", "7,first,1", "9,new,3", "9,newer,4");
+        assertThat(export(route, "--update-key", "id").failsWith(1)).containsIgnoringCase("(id)=(9)");
+        assertThat(items()).containsExactly("7|old|0");
+
+        file("a", "7,first,1", "7,first,1", "9,new,3");
+        assertThat(export(route, UPSERT).data())
+                .containsEntry("updated", "1")
+                .containsEntry("inserted", "1")
+                .containsEntry("duplicates", "1");
+        assertThat(items()).containsExactly("7|first|1", "9|new|3");
+    }
+
+    @ParameterizedTest
+    @EnumSource
     protected void aRowThatComesTwiceUnchangedIsUpsertedOnce(Route route) {
         file("a", "8,same,1", "8,same,1");
 

@@ -4,7 +4,6 @@ import io.ladle.database.Changes;
 import io.ladle.database.Database;
 import io.ladle.database.Match;
 import io.ladle.database.Publisher;
-import io.ladle.database.RepeatedKeys;
 import io.ladle.database.StagedRows;
 import io.ladle.database.Staging;
 import io.ladle.database.Table;
@@ -18,7 +17,6 @@ import io.ladle.row.TransientException;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.exporting.load.Bisection;
 import io.ladle.transfer.exporting.load.Care;
-import io.ladle.transfer.exporting.load.Locator;
 import io.ladle.transfer.exporting.load.Rejects;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -28,7 +26,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
 
 /** Moves staged rows into the target with set-based SQL, inside the publishing transaction. */
 public record Migration(Order order, Database database, StagedRows rows) {
@@ -87,17 +84,32 @@ public record Migration(Order order, Database database, StagedRows rows) {
                 publisher.staging().index(table);
             }
         }
-        recount(database, rows, staged);
+        // An INSERT counts the staged rows as it goes, which saves a pass over them.
+        boolean countsItself = !inPieces
+                && !change.isKeyed()
+                && !change.hasSql()
+                && order.target().kind() == Target.Kind.TABLE;
+        if (!countsItself) {
+            recount(database, rows, staged);
+        }
         long rejectedBefore = rejects.count();
-        long duplicates = change.isKeyed() ? settleRepeatedKeys(rejects.locator()) : 0;
         prepareTarget(order, database);
+        long duplicates = 0;
         Tally tally;
         if (change.hasSql()) {
             tally = Tally.ofInserted(publisher.changes().run(change.sql(), rows));
         } else {
-            tally = inPieces ? inPieces(rejects) : move(rows, staged - duplicates);
+            Optional<Tally> merged = Optional.empty();
+            if (change.isKeyed()) {
+                KeyedRows keyed = new KeyedRows(order, database, rows);
+                publisher.staging().analyze(rows, match().keys());
+                merged = inPieces ? merged : keyed.mergeUnlessKeysRepeat(staged);
+                duplicates = merged.isPresent() ? 0 : keyed.settleRepeatedKeys(rejects.locator());
+            }
+            tally = merged.isPresent() ? merged.get() : inPieces ? inPieces(rejects) : move(rows, staged - duplicates);
             long due = staged - duplicates - (rejects.count() - rejectedBefore);
             if (tally.total() != due) {
+                recount(database, rows, staged - duplicates);
                 throw new FailureException(Report.count(due, "staged row")
                         + " were to be published, and the database counted "
                         + tally.total() + ". A trigger or a rule may be dropping or redirecting rows; if that is meant,"
@@ -134,40 +146,6 @@ public record Migration(Order order, Database database, StagedRows rows) {
 
     private Match match() {
         return order.change().match(order.target().table(), rows.columns());
-    }
-
-    /** Returns how many rows gave way to a later one. */
-    private long settleRepeatedKeys(Locator locator) throws IOException, SQLException {
-        List<String> keys = match().keys();
-        RepeatedKeys repeated = database.publisher().repeatedKeys();
-        database.publisher().staging().analyze(rows, keys);
-        if (!repeated.exist(rows, keys)) {
-            return 0;
-        }
-        Optional<RepeatedKeys.Conflict> conflict = order.change().onDuplicateKey() == Change.OnDuplicateKey.ERROR
-                ? repeated.conflict(rows, keys)
-                : Optional.empty();
-        if (conflict.isPresent()) {
-            throw conflict(
-                    keys, conflict.get().key(), locator.locate(conflict.get().ordinals()));
-        }
-        if (rows.ordinal().isEmpty()) {
-            throw new FailureException(
-                    rows.tables().get(0).name() + " holds a key more than once. To keep the last row of"
-                            + " each key, give that table a BIGINT column " + StagedRows.ORDINAL
-                            + ", and stage the rows again.");
-        }
-        return repeated.keepLast(rows, keys);
-    }
-
-    public static FailureException conflict(List<String> keys, List<String> values, List<Locator.Found> places) {
-        return new FailureException(
-                "The input has the key (" + String.join(", ", keys) + ")=(" + String.join(", ", values)
-                        + ") twice, with different values"
-                        + places.stream()
-                                .map(Locator.Found::toString)
-                                .collect(Collectors.joining(" and ", places.isEmpty() ? "" : ": ", "."))
-                        + " The target is unchanged. --on-duplicate-key last lets the later row win.");
     }
 
     private Tally move(StagedRows some, long count) throws SQLException {

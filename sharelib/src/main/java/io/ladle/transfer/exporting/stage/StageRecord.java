@@ -18,7 +18,7 @@ import java.util.Locale;
 /**
  * What the ledger says of staged rows.
  *
- * @param rows how many wait to be published, or {@link #LOADING}
+ * @param rows how many were staged; 0 while they are being loaded
  * @param change what the export was asked to do with them
  */
 public record StageRecord(
@@ -26,21 +26,29 @@ public record StageRecord(
         String target,
         List<TableName> tables,
         List<String> columns,
+        Phase phase,
         long rows,
         long bytes,
         String fingerprint,
         Change change) {
-    public static final long LOADING = -1;
     private static final int VERSION = 1;
 
+    public enum Phase {
+        LOADING,
+        WAITING,
+        /** The target has the rows, and the user's table is still to be emptied. */
+        PUBLISHED
+    }
+
     public boolean isWaiting() {
-        return rows != LOADING;
+        return phase == Phase.WAITING;
     }
 
     String toJson() {
         ObjectNode json = Json.document(VERSION)
                 .put("runId", runId)
                 .put("target", target)
+                .put("phase", phase.name().toLowerCase(Locale.ROOT))
                 .put("rows", rows)
                 .put("bytes", bytes)
                 .put("fingerprint", fingerprint)
@@ -69,6 +77,7 @@ public record StageRecord(
                 Json.text(json, "target"),
                 tables,
                 texts(json.required("columns")),
+                Phase.valueOf(Json.text(json, "phase").toUpperCase(Locale.ROOT)),
                 Json.number(json, "rows"),
                 Json.number(json, "bytes"),
                 Json.text(json, "fingerprint"),
