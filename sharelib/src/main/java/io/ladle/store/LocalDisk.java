@@ -2,7 +2,6 @@ package io.ladle.store;
 
 import java.io.BufferedOutputStream;
 import java.io.FileNotFoundException;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
@@ -26,7 +25,7 @@ final class LocalDisk extends RawLocalFileSystem {
     /** Creates a file with the process's umask and the directory's default ACL, as any other program would. */
     FSDataOutputStream createNew(Path path) throws IOException {
         Files.createFile(local(path));
-        return new FSDataOutputStream(new BufferedOutputStream(new FileOutputStream(pathToFile(path))), null);
+        return new FSDataOutputStream(new BufferedOutputStream(new DrainingFile(pathToFile(path))), null);
     }
 
     /** Fails if the destination exists. For a directory with something in it, that check and the rename are one step. */
