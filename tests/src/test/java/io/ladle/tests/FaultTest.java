@@ -1,6 +1,7 @@
 package io.ladle.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.ladle.sandbox.Cluster;
 import io.ladle.sandbox.MiniOozie;
@@ -58,7 +59,7 @@ class FaultTest {
             wanted = QUICK.stream().mapToInt(ordeal -> ordeal.faults().size()).sum();
         }
         undealt = wanted;
-        List<String> mailboxes = Yarn.mailboxes(cluster);
+        List<String> directories = Yarn.jobDirectories(cluster);
 
         Stream.generate(() -> CompletableFuture.runAsync(this::runOrdeals, work -> new Thread(work).start()))
                 .limit(SIDE_BY_SIDE)
@@ -70,7 +71,8 @@ class FaultTest {
         System.out.printf("%5d faults landed, and %d workflows failed their checks%n", landed, failures.size());
         assertThat(failures).isEmpty();
         assertThat(landed).as("faults that landed").isEqualTo(wanted);
-        assertThat(Yarn.mailboxes(cluster)).as("directories of jobs").isSubsetOf(mailboxes);
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(Yarn.jobDirectories(cluster)).isSubsetOf(directories));
     }
 
     private void runOrdeals() {

@@ -67,14 +67,14 @@ class SignalTest {
 
     @Test
     void aJobOnYarnIsKilled() throws Exception {
-        List<String> mailboxes = Yarn.mailboxes(cluster);
+        List<String> before = Yarn.jobDirectories(cluster);
 
         interruptImport(Signal.INT, "yarn");
 
         SOON.untilAsserted(() -> assertThat(Yarn.jobsNamed(scene.name, cluster))
                 .extracting(ApplicationReport::getFinalApplicationStatus)
                 .containsExactly(FinalApplicationStatus.KILLED));
-        assertThat(Yarn.mailboxes(cluster)).isSubsetOf(mailboxes);
+        SOON.untilAsserted(() -> assertThat(Yarn.jobDirectories(cluster)).isSubsetOf(before));
     }
 
     private void interruptImport(Signal signal, String place) throws Exception {

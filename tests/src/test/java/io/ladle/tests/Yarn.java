@@ -3,6 +3,7 @@ package io.ladle.tests;
 import io.ladle.sandbox.Cluster;
 import io.ladle.sandbox.Workflow;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -14,7 +15,8 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.oozie.client.OozieClientException;
 
 final class Yarn {
-    private static final String MAILBOXES = ".ladle/jobs";
+    private static final List<String> JOB_DIRECTORIES =
+            List.of(".ladle/jobs", "/tmp/hadoop-yarn/staging/" + System.getProperty("user.name") + "/.staging");
 
     private Yarn() {}
 
@@ -33,9 +35,15 @@ final class Yarn {
         return job.getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED;
     }
 
-    /** The directories in which map tasks leave their results. */
-    static List<String> mailboxes(Cluster cluster) throws IOException {
-        return cluster.hdfs().exists(MAILBOXES) ? cluster.hdfs().list(MAILBOXES) : List.of();
+    /** The directories that Ladle and Hadoop keep for jobs. */
+    static List<String> jobDirectories(Cluster cluster) throws IOException {
+        List<String> names = new ArrayList<>();
+        for (String parent : JOB_DIRECTORIES) {
+            if (cluster.hdfs().exists(parent)) {
+                names.addAll(cluster.hdfs().list(parent));
+            }
+        }
+        return names;
     }
 
     private static List<ApplicationReport> jobs(Cluster cluster, Predicate<ApplicationReport> wanted)

@@ -2,12 +2,9 @@ package io.ladle.transfer.task;
 
 import io.ladle.row.LadleException;
 import io.ladle.row.TransientException;
-import io.ladle.store.Digests;
 import io.ladle.store.Volume;
 import java.io.IOException;
 import java.io.Serializable;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +13,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * winner: any finished attempt will do, whether or not Hadoop heard of it.
  */
 final class Mailbox<R extends Serializable> {
-    private static final Duration LONGEST_JOB = Duration.ofDays(30);
-
     private final Volume volume;
     private final Path directory;
     private final Set<Path> seen = new HashSet<>();
@@ -35,21 +29,6 @@ final class Mailbox<R extends Serializable> {
     Mailbox(Volume volume, Path directory) {
         this.volume = volume;
         this.directory = directory;
-    }
-
-    /** Makes a job's directory. Removes those that killed drivers left: for the same work, or long ago. */
-    static Path makeDirectory(Volume home, String work) throws IOException {
-        Path parent = home.fileSystem().makeQualified(new Path(".ladle/jobs"));
-        long cutoff = Instant.now().minus(LONGEST_JOB).toEpochMilli();
-        for (FileStatus other : home.list(parent)) {
-            if (other.getPath().getName().startsWith(work) || other.getModificationTime() < cutoff) {
-                home.delete(other.getPath());
-            }
-        }
-        Path directory = new Path(parent, work + "_" + Digests.unique());
-        // Verdicts can quote rows, and the driver trusts them, so they are private whatever the cluster's umask.
-        home.fileSystem().mkdirs(directory, new FsPermission("700"));
-        return directory;
     }
 
     /** Reads the new verdicts, and throws a failure that no retry would mend. */

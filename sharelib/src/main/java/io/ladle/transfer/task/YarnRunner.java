@@ -3,7 +3,6 @@ package io.ladle.transfer.task;
 import io.ladle.database.ConnectionSettings;
 import io.ladle.row.TransientException;
 import io.ladle.store.Digests;
-import io.ladle.store.Volume;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
 import java.io.IOException;
@@ -42,12 +41,13 @@ public record YarnRunner(Run run) implements Runner {
 
     @Override
     public <R extends Serializable> List<R> run(Job<R> job) throws IOException {
-        Volume home = Volume.of(new Path("."), run.conf());
-        Path directory = Mailbox.makeDirectory(home, Digests.of(run.conf().get(OWNER, Digests.unique()), job.name()));
-        try (org.apache.hadoop.mapreduce.Job submitted = submit(job, directory)) {
+        String work = Digests.of(run.conf().get(OWNER, Digests.unique()), job.name());
+        JobDirectory directory = JobDirectory.create(work, run.conf());
+        try (org.apache.hadoop.mapreduce.Job submitted = submit(job, directory.path())) {
             run.note("Running as " + submitted.getJobID() + ": " + submitted.getTrackingURL());
-            Mailbox<R> mailbox = new Mailbox<>(home, directory);
+            Mailbox<R> mailbox = new Mailbox<>(directory.home(), directory.path());
             try {
+                directory.replaceEarlierOnes(submitted.getConfiguration());
                 follow(submitted, mailbox);
             } finally {
                 if (!submitted.isComplete()) {
@@ -64,7 +64,7 @@ public record YarnRunner(Run run) implements Runner {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted while a job was running");
         } finally {
-            home.delete(directory);
+            directory.delete();
         }
     }
 
