@@ -1,9 +1,12 @@
 package io.ladle.database;
 
-import io.ladle.database.jdbc.Drivers;
+import io.ladle.database.jdbc.JdbcDialect;
+import io.ladle.database.jdbc.Session;
+import io.ladle.testing.TestDatabase;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -16,26 +19,53 @@ import java.util.regex.Pattern;
  * H2 in the place of a server that tests cannot start. A dialect's statements reach H2 as they are, except those that
  * a rule rewrites or refuses. Those are then not tested.
  */
-public final class StandIn {
+public abstract class StandIn extends JdbcDialect {
     /** A statement that does nothing. */
-    public static final String NOTHING = "SET @ignored = 1";
+    protected static final String NOTHING = "SET @ignored = 1";
 
+    private final String mode;
     private final Map<Pattern, String> rewrites = new LinkedHashMap<>();
     private final Map<Pattern, Integer> refusals = new LinkedHashMap<>();
 
-    public StandIn rewrite(String pattern, String replacement) {
+    /** @param mode H2's name for the product */
+    protected StandIn(String mode) {
+        this.mode = mode;
+    }
+
+    protected final void rewrite(String pattern, String replacement) {
         rewrites.put(Pattern.compile(pattern, Pattern.DOTALL), replacement);
-        return this;
     }
 
     /** Fails such statements with the product's error number. */
-    public StandIn refuse(String pattern, int errorCode) {
+    protected final void refuse(String pattern, int errorCode) {
         refusals.put(Pattern.compile(pattern), errorCode);
-        return this;
     }
 
-    public Connection connect(ConnectionSettings settings) throws SQLException {
-        return proxy(Connection.class, forwardingTo(Drivers.connect(settings, List.of("org.h2.Driver"), Map.of())));
+    /** A new database, whose URL only this dialect accepts. */
+    protected final TestDatabase create(Path directory, String... setUp) {
+        TestDatabase database = TestDatabase.h2(directory.resolve(folder()), ";MODE=" + mode + ";DB_CLOSE_DELAY=2");
+        database.execute(setUp);
+        return database;
+    }
+
+    private String folder() {
+        return mode + "-on-h2";
+    }
+
+    @Override
+    public final boolean accepts(String url) {
+        return url.contains(folder());
+    }
+
+    @Override
+    protected final List<String> drivers(String url) {
+        return List.of("org.h2.Driver");
+    }
+
+    @Override
+    protected Session connect(ConnectionSettings settings) throws SQLException {
+        return new Session(
+                proxy(Connection.class, forwardingTo(super.connect(settings).connection())), settings);
     }
 
     private InvocationHandler forwardingTo(Object target) {

@@ -134,15 +134,17 @@ public class JdbcChanges implements Changes {
 
     @Override
     public long run(String text, StagedRows rows) throws SQLException {
-        Matcher ending = Pattern.compile("(?i)(?:^|;)\\s*(" + transactionEnders() + ")\\b")
+        Matcher ending = Pattern.compile("(?i)" + statementStart() + "(" + transactionEnders() + ")\\b")
                 .matcher(syntax.code(text));
         if (ending.find()) {
             throw new UsageException("--migrate-sql runs inside the transaction that publishes the rows, and "
                     + ending.group(1) + " would end it.");
         }
-        long changed = -1;
+        long changed;
         try (Statement statement = session.statement()) {
             boolean hasResult = statement.execute(text.replace(STAGING, sql.relation(rows)));
+            // A procedure or a block may report neither a result nor a count.
+            changed = hasResult ? -1 : 0;
             for (long count = statement.getLargeUpdateCount();
                     hasResult || count >= 0;
                     count = statement.getLargeUpdateCount()) {
@@ -155,6 +157,11 @@ public class JdbcChanges implements Changes {
                     + "Give a statement that changes the target, such as INSERT INTO ... SELECT ...");
         }
         return changed;
+    }
+
+    /** What comes before the first word of a statement, as a regular expression. */
+    protected String statementStart() {
+        return "(?:^|;)\\s*";
     }
 
     /** The first words of the statements that commit or roll back, as a regular expression. */

@@ -31,7 +31,7 @@ public class JdbcLedger implements Ledger {
     }
 
     @Override
-    public final boolean isUsable() throws SQLException {
+    public boolean isUsable() throws SQLException {
         return transactions.commitIfAllowed(
                 "UPDATE " + table() + " SET revision = revision WHERE 1 = 0",
                 "INSERT INTO " + table() + " SELECT * FROM " + table() + " WHERE 1 = 0",

@@ -22,6 +22,9 @@ final class OracleLimits {
     /** A NUMBER holds so many digits in base 100. */
     private static final int PAIRS_OF_DIGITS = 20;
 
+    private static final int LEAST_EXPONENT = -130;
+    private static final int GREATEST_EXPONENT = 125;
+
     private final ConnectionSettings settings;
     private final int characterSet;
 
@@ -33,7 +36,8 @@ final class OracleLimits {
 
     ColumnMapping.Check check(Column column) {
         return switch (column.kind()) {
-            case DECIMAL, WIDE_DECIMAL -> settings.allows(Loss.ROUNDING) ? ColumnMapping.Check.NONE : rounding(column);
+            case DECIMAL, WIDE_DECIMAL ->
+                range(column).and(settings.allows(Loss.ROUNDING) ? ColumnMapping.Check.NONE : rounding(column));
             case TIMESTAMP, ZONED_TIMESTAMP -> Mappings::requireFourDigitYear;
             case TEXT ->
                 isUnicode() || OracleTypes.isNational(column)
@@ -73,6 +77,20 @@ final class OracleLimits {
                         column,
                         text,
                         "has a character that the database's character set lacks. Load it into an NVARCHAR2.");
+            }
+        };
+    }
+
+    /** The driver would refuse such a number without naming its row. */
+    private static ColumnMapping.Check range(Column target) {
+        if (target.type().precision() != ColumnType.UNBOUNDED) {
+            return ColumnMapping.Check.NONE;
+        }
+        return (batch, row, column) -> {
+            BigDecimal value = Mappings.decimalAt(batch, row, column);
+            int exponent = value.precision() - value.scale() - 1;
+            if (value.signum() != 0 && (exponent < LEAST_EXPONENT || exponent > GREATEST_EXPONENT)) {
+                throw Mappings.cannotHold(batch, row, column);
             }
         };
     }

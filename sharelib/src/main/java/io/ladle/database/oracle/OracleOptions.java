@@ -4,7 +4,11 @@ import io.ladle.database.ConnectionSettings;
 import io.ladle.row.UsageException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -15,6 +19,9 @@ public record OracleOptions(ConnectionSettings settings) {
     private static final String STATEMENTS = "oraoop.oracle.session.initialization.statements";
 
     private static final Set<String> HONOURED = Set.of(CONSISTENT, SCN, STATEMENTS);
+
+    /** A property and its default, as in the {@code {oracle.sessionTimeZone|GMT}} of Sqoop's stock statements. */
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{([\\w.]+)(?:\\|([^}]*))?}");
 
     /** These change how rows are moved, and never which. */
     private static final Set<String> TUNING = Set.of(
@@ -82,6 +89,12 @@ public record OracleOptions(ConnectionSettings settings) {
         return Stream.of(settings.option(STATEMENTS).orElse("").split(";"))
                 .map(String::strip)
                 .filter(statement -> !statement.isEmpty() && !statement.startsWith("--"))
+                .map(statement -> PLACEHOLDER.matcher(statement).replaceAll(this::filledIn))
                 .toList();
+    }
+
+    private String filledIn(MatchResult placeholder) {
+        return Matcher.quoteReplacement(settings.option(placeholder.group(1))
+                .orElse(Objects.requireNonNullElse(placeholder.group(2), placeholder.group())));
     }
 }

@@ -39,8 +39,8 @@ final class OracleSource extends JdbcSource {
 
     private static final int TRIES_AFTER_DDL = 4;
 
-    /** Flashback is not for a remote table, a temporary one, or an external one. */
-    private static final Set<Integer> NO_FLASHBACK = Set.of(2070, 8187, 30657);
+    /** Flashback is not for a remote table, a temporary one, an external one, or a query with two columns of one name. */
+    private static final Set<Integer> NO_FLASHBACK = Set.of(2070, 8187, 30657, 918);
 
     private static final String WRITERS = """
             SELECT t.inst_id || '.' || t.xidusn || '.' || t.xidslot || '.' || t.xidsqn,

@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 final class OracleTransactions extends JdbcTransactions {
     private static final int UNIQUE_VIOLATION = 1;
 
-    /** NULL set by an update, a view's check option, not a number, too long, no partition for the value. */
-    private static final Set<Integer> ABOUT_A_ROW = Set.of(1407, 1402, 1722, 12899, 14400);
+    /** NULL set by an update, a view's check option, not a number, an interval or JSON, too long, no partition for it. */
+    private static final Set<Integer> ABOUT_A_ROW = Set.of(1407, 1402, 1722, 1867, 40441, 1461, 12899, 14400);
 
     /** The name is taken, the columns are indexed already, no quota, no quota at all. */
     private static final Set<Integer> NOT_POSSIBLE = Set.of(955, 1408, 1536, 1950);

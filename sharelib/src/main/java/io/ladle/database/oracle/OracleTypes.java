@@ -15,14 +15,14 @@ import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.util.Set;
+import oracle.jdbc.OraclePreparedStatement;
 
 /** NUMBER keeps every digit, and DATE its time of day. */
 final class OracleTypes extends JdbcTypes {
     /** The scale that the driver reports for FLOAT and for a NUMBER that declares none. */
     static final int FLOATING = -127;
 
-    private static final Set<String> AS_TEXT =
-            Set.of("CHAR", "VARCHAR2", "NCHAR", "NVARCHAR2", "CLOB", "NCLOB", "LONG", "ROWID", "UROWID", "JSON");
+    private static final Set<String> AS_TEXT = Set.of("CHAR", "VARCHAR2", "CLOB", "LONG", "ROWID", "UROWID", "JSON");
 
     private final OracleLimits limits;
 
@@ -39,11 +39,15 @@ final class OracleTypes extends JdbcTypes {
         return declared.replaceAll("\\([^)]*\\)", "");
     }
 
-    /** The JDBC code with which to bind a NULL of a type of the data dictionary. */
+    /** The JDBC code with which to bind a NULL of a type of the data dictionary. A change of code splits an array insert. */
     static int code(String declared) {
         String name = baseName(declared);
         return switch (name) {
-            case "NUMBER", "FLOAT", "BINARY_FLOAT", "BINARY_DOUBLE" -> Types.NUMERIC;
+            case "NUMBER", "FLOAT" -> Types.NUMERIC;
+            case "BINARY_FLOAT" -> oracle.jdbc.OracleTypes.BINARY_FLOAT;
+            case "BINARY_DOUBLE" -> oracle.jdbc.OracleTypes.BINARY_DOUBLE;
+            case "BINARY_INTEGER", "PL/SQL PLS INTEGER" -> Types.INTEGER;
+            case "NCHAR", "NVARCHAR2", "NCLOB" -> Types.NVARCHAR;
             case "BOOLEAN" -> Types.BOOLEAN;
             case "DATE", "TIMESTAMP" -> Types.TIMESTAMP;
             case "TIMESTAMP WITH TIME ZONE", "TIMESTAMP WITH LOCAL TIME ZONE" -> oracle.jdbc.OracleTypes.TIMESTAMPTZ;
@@ -86,6 +90,11 @@ final class OracleTypes extends JdbcTypes {
         } else if (isNational(column)) {
             mapping = mapping.withWriter((statement, batch, row, index) ->
                     statement.setNString(index + 1, Mappings.textAt(batch, row, index)));
+        } else if (name.equals("CHAR")) {
+            // As a VARCHAR2, a key would match only if it came with its padding.
+            mapping = mapping.withWriter((statement, batch, row, index) -> statement
+                    .unwrap(OraclePreparedStatement.class)
+                    .setFixedCHAR(index + 1, Mappings.textAt(batch, row, index)));
         }
         return mapping.checking(limits.check(column));
     }

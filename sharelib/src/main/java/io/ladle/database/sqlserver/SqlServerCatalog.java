@@ -1,6 +1,5 @@
 package io.ladle.database.sqlserver;
 
-import io.ladle.database.Selection;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
 import io.ladle.database.jdbc.JdbcCatalog;
@@ -9,6 +8,7 @@ import io.ladle.database.jdbc.JdbcTypes;
 import io.ladle.database.jdbc.Session;
 import io.ladle.row.Column;
 import io.ladle.row.Schema;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,44 +17,86 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The driver's metadata, with the types that a query shows: there, an alias type has the name of its base type. */
+/** Reads the sys views, which need no grant. Types are those that a query shows, where an alias type is its base type. */
 final class SqlServerCatalog extends JdbcCatalog {
+    /** The server fills the columns that hold a temporal table's period. */
+    private static final String COLUMNS = """
+            SELECT SCHEMA_NAME(o.schema_id), o.name, c.name, c.is_nullable, c.is_identity,
+                   CASE WHEN c.is_computed = 1 OR COLUMNPROPERTY(c.object_id, c.name, 'GeneratedAlwaysType') > 0 THEN 1 ELSE 0 END
+            FROM sys.objects o JOIN sys.columns c ON c.object_id = o.object_id
+            WHERE o.object_id = OBJECT_ID(?) AND o.type IN ('U', 'V') ORDER BY c.column_id""";
+
+    /** The keys of one column that hold for every row. */
+    private static final String UNIQUE_COLUMNS = """
+            SELECT MIN(c.name) FROM sys.indexes i
+            JOIN sys.index_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id AND k.key_ordinal > 0
+            JOIN sys.columns c ON c.object_id = k.object_id AND c.column_id = k.column_id
+            WHERE i.object_id = OBJECT_ID(?) AND i.is_unique = 1 AND i.has_filter = 0 AND i.is_disabled = 0
+            GROUP BY i.index_id HAVING COUNT(*) = 1""";
+
+    private record Listed(TableName table, String name, boolean nullable, boolean identity, boolean generated) {}
+
     SqlServerCatalog(Session session, JdbcSyntax syntax, JdbcTypes types) {
         super(session, syntax, types);
     }
 
     @Override
     public Optional<Table> find(TableName name) throws SQLException {
-        Optional<Table> found = super.find(name);
-        if (found.isEmpty()) {
-            return found;
+        List<Listed> listed = session.list(COLUMNS, SqlServerCatalog::listed, syntax.quote(name));
+        // Most collations find a name in any letter case, and locks and stored state need one spelling of it.
+        if (listed.isEmpty() || !listed.get(0).table().equals(name)) {
+            return Optional.empty();
         }
-        Table table = found.get();
-        Schema described = describe(syntax.select(Selection.of(table), ""));
+        List<String> names = listed.stream().map(Listed::name).toList();
+        Schema described = describe("SELECT " + syntax.quote(names) + " FROM " + syntax.quote(name));
         List<Column> columns = new ArrayList<>();
-        Set<String> generated = new HashSet<>(table.generatedColumns());
-        for (int index = 0; index < described.width(); index++) {
-            Column listed = table.schema().column(index);
-            Column typed = described.column(index);
+        Set<String> generated = new HashSet<>();
+        Set<String> identities = new HashSet<>();
+        for (Listed column : listed) {
+            Column typed = described.column(columns.size());
             columns.add(new Column(
-                    listed.name(),
-                    typed.type(),
-                    listed.nullable(),
-                    typed.databaseType(),
-                    typed.jdbcType(),
-                    listed.comment()));
-            if (SqlServerTypes.isRowVersion(typed)) {
-                generated.add(listed.name());
+                    column.name(), typed.type(), column.nullable(), typed.databaseType(), typed.jdbcType(), ""));
+            if (column.identity()) {
+                identities.add(column.name());
+            } else if (column.generated() || SqlServerTypes.isRowVersion(typed)) {
+                generated.add(column.name());
             }
         }
         return Optional.of(new Table(
                 name,
                 new Schema(columns),
-                table.primaryKey(),
-                table.uniqueColumns(),
+                primaryKey(name),
+                uniqueColumns(name),
                 Set.copyOf(generated),
-                table.identityColumns(),
-                table.comment()));
+                Set.copyOf(identities),
+                ""));
+    }
+
+    private static Listed listed(ResultSet row) throws SQLException {
+        return new Listed(
+                new TableName(row.getString(1), row.getString(2)),
+                row.getString(3),
+                row.getBoolean(4),
+                row.getBoolean(5),
+                row.getBoolean(6));
+    }
+
+    @Override
+    protected List<String> relations(String schema) throws SQLException {
+        return session.strings(
+                "SELECT name FROM sys.objects WHERE schema_id = SCHEMA_ID(?) AND type IN ('U', 'V')", schema);
+    }
+
+    @Override
+    protected List<String> tables(String schema) throws SQLException {
+        return session.strings(
+                "SELECT name FROM sys.tables WHERE schema_id = SCHEMA_ID(?) AND is_ms_shipped = 0", schema);
+    }
+
+    /** The driver's own list needs VIEW DATABASE STATE, and also has the included columns of indexes that are not unique. */
+    @Override
+    protected Set<String> uniqueColumns(TableName name) throws SQLException {
+        return Set.copyOf(session.strings(UNIQUE_COLUMNS, syntax.quote(name)));
     }
 
     /** The server looks in the user's own schema, and then in dbo. */

@@ -33,6 +33,12 @@ final class SqlServerChanges extends JdbcChanges {
                 .during(() -> super.insertWhere(target, rows, where));
     }
 
+    /** No semicolon need part two statements. COMMIT and ROLLBACK are reserved, so they mean nothing else. */
+    @Override
+    protected String statementStart() {
+        return "(?<![\\w@#$])";
+    }
+
     @Override
     protected String overriding() {
         return "";

@@ -17,6 +17,18 @@ public final class SqlServerDialect extends JdbcDialect {
      */
     private static final String SETTINGS = "SET NOCOUNT OFF; SET ANSI_WARNINGS ON; SET XACT_ABORT OFF";
 
+    /**
+     * Whatever the URL says. Otherwise text would pass through the database's code page, batches would skip constraints
+     * and triggers, a trigger's count would pass for the statement's, every error would have the state of bad SQL, and a
+     * result would be held in the heap.
+     */
+    private static final Map<String, String> NEEDED = Map.of(
+            "sendStringParametersAsUnicode", "true",
+            "useBulkCopyForBatchInsert", "false",
+            "lastUpdateCount", "true",
+            "xopenStates", "false",
+            "responseBuffering", "adaptive");
+
     @Override
     public boolean accepts(String url) {
         return url.startsWith("jdbc:sqlserver:");
@@ -32,6 +44,7 @@ public final class SqlServerDialect extends JdbcDialect {
     protected Map<String, String> defaults(ConnectionSettings settings) {
         Map<String, String> defaults = new HashMap<>(Map.of("applicationName", "ladle", "packetSize", "16383"));
         defaults.keySet().removeIf(name -> settings.url().matches("(?is).*;\\s*" + name + "\\s*=.*"));
+        defaults.putAll(NEEDED);
         return defaults;
     }
 

@@ -33,14 +33,19 @@ final class SqlServerSource extends JdbcSource {
                                  WHERE q.object_id = p.object_id AND q.index_id < 2)
             FROM sys.partitions p WHERE p.object_id = OBJECT_ID(?) AND p.index_id < 2 GROUP BY p.object_id""";
 
-    /** Those that have written to this database's log, and those whose first write is under way. */
+    /**
+     * Those that have written to this database's log, and those whose first write is under way. A distributed transaction,
+     * of type 4, has no session while it waits for its coordinator.
+     */
     private static final String WRITERS = """
             SELECT d.transaction_id, CONCAT('session ', s.session_id, ' of login ', s.login_name, ', open since ',
                                             CONVERT(varchar(19), d.database_transaction_begin_time, 120))
             FROM sys.dm_tran_database_transactions d
-            JOIN sys.dm_tran_session_transactions t ON t.transaction_id = d.transaction_id
-            JOIN sys.dm_exec_sessions s ON s.session_id = t.session_id
-            WHERE d.database_id = DB_ID() AND s.session_id <> @@SPID AND d.database_transaction_begin_time IS NOT NULL
+            JOIN sys.dm_tran_active_transactions a ON a.transaction_id = d.transaction_id
+            LEFT JOIN sys.dm_tran_session_transactions t ON t.transaction_id = d.transaction_id
+            LEFT JOIN sys.dm_exec_sessions s ON s.session_id = t.session_id
+            WHERE d.database_id = DB_ID() AND d.database_transaction_begin_time IS NOT NULL
+              AND (s.session_id <> @@SPID OR (s.session_id IS NULL AND a.transaction_type = 4))
             UNION
             SELECT r.transaction_id, CONCAT('session ', r.session_id, ', running ', r.command) FROM sys.dm_exec_requests r
             WHERE r.database_id = DB_ID() AND r.session_id <> @@SPID

@@ -1,12 +1,14 @@
 package io.ladle.database.sqlserver;
 
 import io.ladle.database.Refusal;
+import io.ladle.database.Table;
 import io.ladle.database.jdbc.JdbcTransactions;
 import io.ladle.database.jdbc.Session;
 import io.ladle.database.jdbc.StagedSql;
 import io.ladle.row.FailureException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,8 +17,9 @@ import java.util.regex.Pattern;
 final class SqlServerTransactions extends JdbcTransactions {
     private static final Set<Integer> DUPLICATE_KEY = Set.of(2601, 2627);
 
-    /** An overflow, a date out of range, NULL, a constraint, a view's check option, text that is too long. */
-    private static final Set<Integer> ABOUT_A_ROW = Set.of(220, 8115, 242, 515, 547, 550, 2628, 4815, 8152);
+    /** An overflow, a date out of range, NULL, a constraint, a view's check option, too long a text, a row or an index key. */
+    private static final Set<Integer> ABOUT_A_ROW =
+            Set.of(220, 8115, 242, 515, 4869, 547, 550, 2628, 4815, 8152, 511, 1946);
 
     /** No such table, no permission on it or to create one, a name that is taken, no permission on the schema. */
     private static final Set<Integer> NOT_ALLOWED = Set.of(208, 229, 230, 262, 1088, 1913, 2714, 2760);
@@ -25,6 +28,12 @@ final class SqlServerTransactions extends JdbcTransactions {
 
     SqlServerTransactions(Session session) {
         super(session);
+    }
+
+    /** Every table can roll back. Asked about that, the driver runs a query and logs a puzzling line about it. */
+    @Override
+    public Optional<String> whyNotAtomic(Table table) {
+        return Optional.empty();
     }
 
     @Override

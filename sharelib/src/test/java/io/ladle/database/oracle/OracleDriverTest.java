@@ -65,9 +65,24 @@ class OracleDriverTest {
                 .hasMessageContainingAll("oraoop.import.partitions", "--where");
     }
 
+    @Test
+    void anInitialStatementMayNameAPropertyAndItsDefault() {
+        ConnectionSettings settings = ConnectionSettings.of("")
+                .withOption(
+                        "oraoop.oracle.session.initialization.statements",
+                        "alter session set time_zone = '{oracle.sessionTimeZone|GMT}'; -- alter session set x = 1;");
+
+        assertThat(new OracleOptions(settings).initialStatements())
+                .containsExactly("alter session set time_zone = 'GMT'");
+        assertThat(new OracleOptions(settings.withOption("oracle.sessionTimeZone", "CET")).initialStatements())
+                .containsExactly("alter session set time_zone = 'CET'");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             NUMBER       | 0.3333333333333333333333333333333333333333 | 3.333333333333333333333333333333333333333
+            NUMBER       | 1E-130                                     | 1E-131
+            NUMBER       | 9E125                                      | 1E126
             FLOAT(10)    | 12340                                      | 1.2345
             NUMBER(5,-2) | 1200                                       | 1250
             """)

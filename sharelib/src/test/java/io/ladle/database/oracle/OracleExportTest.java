@@ -11,7 +11,7 @@ class OracleExportTest extends ExternalExportSuite {
 
     @Override
     protected TestDatabase standIn() {
-        return OracleOnH2.create(directory);
+        return OracleOnH2.in(directory);
     }
 
     @Override

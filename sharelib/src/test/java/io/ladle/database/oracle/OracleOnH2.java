@@ -3,30 +3,14 @@ package io.ladle.database.oracle;
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.Database;
 import io.ladle.database.StandIn;
-import io.ladle.database.jdbc.JdbcDialect;
 import io.ladle.database.jdbc.JdbcErrors;
 import io.ladle.database.jdbc.Session;
 import io.ladle.testing.TestDatabase;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.List;
 
 /** Oracle's dialect on H2's Oracle mode, as a user with no grants. */
-public final class OracleOnH2 extends JdbcDialect {
-    private static final String FOLDER = "oracle-on-h2";
-
-    private static final StandIn ORACLE = new StandIn()
-            .refuse("DBMS_FLASHBACK|v\\$", 942)
-            .rewrite("^(ALTER SESSION|SET CONSTRAINTS|LOCK TABLE).*", StandIn.NOTHING)
-            .rewrite("^SELECT NLS_CHARSET_ID.*", "SELECT 873")
-            .rewrite("SYS_CONTEXT\\('USERENV', 'CURRENT_SCHEMA'\\)", "CURRENT_SCHEMA")
-            .rewrite("SYS_CONTEXT\\('USERENV', 'DATABASE_ROLE'\\)", "'PRIMARY'")
-            .rewrite(
-                    "SYS_EXTRACT_UTC\\(([^)]+)\\)",
-                    "CAST(LEFT(CAST($1 AT TIME ZONE 'UTC' AS VARCHAR), LENGTH(CAST($1 AT TIME ZONE 'UTC' AS VARCHAR)) - 3) AS TIMESTAMP(9))")
-            .rewrite("HEXTORAW\\(", "(X")
-            .rewrite(" PURGE$", "");
-
+public final class OracleOnH2 extends StandIn {
     private static final String DICTIONARY = """
             CREATE SCHEMA sys;
             CREATE VIEW sys.all_tab_cols AS SELECT table_schema owner, table_name, column_name, ordinal_position column_id,
@@ -38,8 +22,11 @@ public final class OracleOnH2 extends JdbcDialect {
                 LEFT(is_nullable, 1) nullable, DECODE(is_generated, 'ALWAYS', 'YES', 'NO') virtual_column,
                 is_identity identity_column, 'NO' hidden_column, 'NO' default_on_null
                 FROM information_schema.columns;
-            CREATE VIEW sys.all_constraints AS SELECT table_schema owner, table_name, constraint_name,
-                LEFT(constraint_type, 1) constraint_type, 'ENABLED' status, 'VALIDATED' validated FROM information_schema.table_constraints;
+            CREATE VIEW sys.all_constraints AS SELECT table_schema owner, table_name, k.constraint_name,
+                LEFT(constraint_type, 1) constraint_type, 'ENABLED' status, 'VALIDATED' validated,
+                unique_constraint_schema r_owner, unique_constraint_name r_constraint_name, delete_rule
+                FROM information_schema.table_constraints k
+                LEFT JOIN information_schema.referential_constraints r ON r.constraint_name = k.constraint_name;
             CREATE VIEW sys.all_cons_columns AS SELECT table_schema owner, constraint_name, column_name, ordinal_position position
                 FROM information_schema.key_column_usage;
             CREATE VIEW sys.all_tables AS SELECT table_schema owner, table_name, 'NO' nested, 'N' secondary, 'NO' dropped,
@@ -51,25 +38,27 @@ public final class OracleOnH2 extends JdbcDialect {
             CREATE TABLE sys.all_col_comments (owner VARCHAR, table_name VARCHAR, column_name VARCHAR, comments VARCHAR);
             CREATE TABLE sys.all_tab_comments (owner VARCHAR, table_name VARCHAR, comments VARCHAR)""";
 
-    static TestDatabase create(Path directory) {
-        TestDatabase database = TestDatabase.h2(directory.resolve(FOLDER), ";MODE=Oracle;DB_CLOSE_DELAY=2");
-        database.execute(DICTIONARY);
-        return database;
+    public OracleOnH2() {
+        super("Oracle");
+        refuse("DBMS_FLASHBACK|v\\$", 942);
+        rewrite("^(ALTER SESSION|SET CONSTRAINTS|LOCK TABLE).*", NOTHING);
+        rewrite("^SELECT NLS_CHARSET_ID.*", "SELECT 873");
+        rewrite("SYS_CONTEXT\\('USERENV', 'CURRENT_SCHEMA'\\)", "CURRENT_SCHEMA");
+        rewrite("SYS_CONTEXT\\('USERENV', 'DATABASE_ROLE'\\)", "'PRIMARY'");
+        rewrite(
+                "SYS_EXTRACT_UTC\\(([^)]+)\\)",
+                "CAST(LEFT(CAST($1 AT TIME ZONE 'UTC' AS VARCHAR), LENGTH(CAST($1 AT TIME ZONE 'UTC' AS VARCHAR)) - 3) AS TIMESTAMP(9))");
+        rewrite("HEXTORAW\\(", "(X");
+        rewrite(" PURGE$", "");
     }
 
-    @Override
-    public boolean accepts(String url) {
-        return url.contains(FOLDER);
-    }
-
-    @Override
-    protected List<String> drivers(String url) {
-        return List.of();
+    static TestDatabase in(Path directory) {
+        return new OracleOnH2().create(directory, DICTIONARY);
     }
 
     @Override
     protected Session connect(ConnectionSettings settings) throws SQLException {
-        Session session = new OracleSession(ORACLE.connect(settings), settings);
+        Session session = new OracleSession(super.connect(settings).connection(), settings);
         session.execute("SET SCHEMA_SEARCH_PATH PUBLIC, SYS");
         return session;
     }

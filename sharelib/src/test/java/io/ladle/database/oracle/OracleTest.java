@@ -29,7 +29,7 @@ class OracleTest extends DialectSuite {
 
     @Override
     protected TestDatabase start() {
-        return external("ORACLE").orElseGet(() -> OracleOnH2.create(directory));
+        return external("ORACLE").orElseGet(() -> OracleOnH2.in(directory));
     }
 
     @Override
@@ -67,6 +67,7 @@ class OracleTest extends DialectSuite {
                 FLOAT         | 0.25          | decimal       | 0.25
                 BINARY_FLOAT  | 1.1f          | float         | 1.1
                 BINARY_DOUBLE | 1e-300d       | double        | 1.0E-300
+                CHAR(2)       | 'ab'          | text(2)       | ab
                 NVARCHAR2(5)  | N'é€'         | text(5)       | é€
                 RAW(4)        | HEXTORAW('00ff') | binary(4)  | 00 ff
                 BLOB          | HEXTORAW('0a') | binary       | 0a
@@ -89,6 +90,16 @@ class OracleTest extends DialectSuite {
 
         assertThat(database.catalog().table(synonym))
                 .isEqualTo(database.catalog().table(table));
+    }
+
+    @Test
+    void aDeleteIsKnownToCascadeThroughAUniqueKey() throws Exception {
+        String parent = create("id INTEGER PRIMARY KEY, code INTEGER UNIQUE");
+        String child = create("code INTEGER REFERENCES " + parent + " (code) ON DELETE CASCADE");
+        create("id INTEGER REFERENCES " + parent + " (id)");
+
+        assertThat(database.publisher().changes().cascades(database.catalog().table(parent)))
+                .containsExactly(database.catalog().table(child).name());
     }
 
     @Test

@@ -43,8 +43,20 @@ class SqlServerDriverTest {
 
     @Test
     void theUrlMayNameTheDatabaseTheUserAndThePassword() throws SQLException {
-        ConnectionSettings settings =
-                ConnectionSettings.of("jdbc:sqlserver://127.0.0.1;database=DW;username=U;password=P;PacketSize=4096");
+        assertThat(propertiesInEffect("database=DW;username=U;password=P;PacketSize=4096"))
+                .containsAllEntriesOf(
+                        Map.of("databaseName", "DW", "user", "U", "packetSize", "4096", "applicationName", "ladle"));
+    }
+
+    @Test
+    void theUrlCannotTurnOnWhatWouldChangeValuesOrSkipConstraints() throws SQLException {
+        assertThat(propertiesInEffect("SendStringParametersAsUnicode=false;useBulkCopyForBatchInsert=true"))
+                .containsEntry("sendStringParametersAsUnicode", "true")
+                .containsEntry("useBulkCopyForBatchInsert", "false");
+    }
+
+    private static Map<String, String> propertiesInEffect(String inUrl) throws SQLException {
+        ConnectionSettings settings = ConnectionSettings.of("jdbc:sqlserver://127.0.0.1;" + inUrl);
         Properties defaults = new Properties();
         defaults.putAll(new SqlServerDialect().defaults(settings));
 
@@ -52,10 +64,7 @@ class SqlServerDriverTest {
         for (DriverPropertyInfo property : new SQLServerDriver().getPropertyInfo(settings.url(), defaults)) {
             parsed.put(property.name, property.value);
         }
-
-        assertThat(parsed)
-                .containsAllEntriesOf(
-                        Map.of("databaseName", "DW", "user", "U", "packetSize", "4096", "applicationName", "ladle"));
+        return parsed;
     }
 
     @Test
@@ -149,6 +158,10 @@ class SqlServerDriverTest {
             datetime      | TIMESTAMP | 2024-01-02 23:59:59.997 | 2024-01-02 23:59:59.999
             smalldatetime | TIMESTAMP | 2024-01-02 03:04:00     | 2024-01-02 03:04:30
             smallmoney    | DECIMAL   | -214748.3648            | 214748.3648
+            datetime      | TIMESTAMP | 1753-01-01 00:00:00     | 1752-12-31 00:00:00
+            smalldatetime | TIMESTAMP | 2079-06-06 23:59:00     | 2079-06-07 00:00:00
+            tinyint       | SMALLINT  | 255                     | 256
+            uniqueidentifier | TEXT   | a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11 | a0eebc99
             float         | DOUBLE    | 1.0E308                 | NaN
             """)
     void aValueThatWouldBeRoundedOrWrappedIsRefused(String type, Kind kind, String kept, String changed) {
@@ -158,9 +171,18 @@ class SqlServerDriverTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1252, €, Ж", "850, é, €", "874, ก, é", "932, 日, 한"})
-    void aCharacterOutsideTheCodePageIsRefused(int codePage, String kept, String changed) {
-        assertKeepsOnly(SqlServerSink.characters(codePage), column("varchar", ColumnType.text(5)), kept, changed);
+    @CsvSource(textBlock = """
+            varchar,  1252,  €€,  Ж
+            varchar,  850,   é,   €
+            varchar,  874,   ก,   é
+            varchar,  932,   日,  한
+            varchar,  932,   日,  日本
+            varchar,  65001, é,   éa
+            nvarchar, 1252,  Ж€,  a😀
+            """)
+    void textThatTwoUnitsOfTheCodePageCannotHoldIsRefused(String type, int codePage, String kept, String changed) {
+        Column column = column(type, ColumnType.text(2));
+        assertKeepsOnly(TextLimits.check(column, codePage), column, kept, changed);
     }
 
     private static void assertKeepsOnly(ColumnMapping.Check check, Column column, String kept, String changed) {

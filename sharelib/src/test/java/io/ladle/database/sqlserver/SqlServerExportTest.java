@@ -1,7 +1,10 @@
 package io.ladle.database.sqlserver;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.ladle.testing.TestDatabase;
 import io.ladle.transfer.exporting.ExternalExportSuite;
+import org.junit.jupiter.api.Test;
 
 class SqlServerExportTest extends ExternalExportSuite {
     @Override
@@ -11,11 +14,21 @@ class SqlServerExportTest extends ExternalExportSuite {
 
     @Override
     protected TestDatabase standIn() {
-        return SqlServerOnH2.create(directory);
+        return SqlServerOnH2.in(directory);
     }
 
     @Override
     protected String identity() {
         return "INTEGER IDENTITY";
+    }
+
+    @Test
+    void migrateSqlCannotCommitEvenWithoutASemicolon() {
+        file("a", "1,a,1");
+        export(Route.STAGED, "--stage-only").succeeds();
+
+        assertThat(migrate("--migrate-sql", "INSERT INTO items SELECT id, name, qty FROM $STAGING s\nCOMMIT")
+                        .failsWith(2))
+                .contains("COMMIT would end it");
     }
 }

@@ -26,7 +26,7 @@ class SqlServerTest extends DialectSuite {
 
     @Override
     protected TestDatabase start() {
-        return external("SQLSERVER").orElseGet(() -> SqlServerOnH2.create(directory));
+        return external("SQLSERVER").orElseGet(() -> SqlServerOnH2.in(directory));
     }
 
     @Override
@@ -62,9 +62,22 @@ class SqlServerTest extends DialectSuite {
                 DATETIME       | '2024-01-02T03:04:05.857' | timestamp(3) | 2024-01-02 03:04:05.857
                 SMALLDATETIME  | '2024-01-02T03:04:00' | timestamp(0) | 2024-01-02 03:04:00.0
                 DATETIMEOFFSET | '2024-11-03 05:30:00 +00:00' | zoned_timestamp(7) | 2024-11-03 05:30:00.0
+                DATETIMEOFFSET | '0001-01-01 00:00:00 +00:00' | zoned_timestamp(7) | 0001-01-01 00:00:00.0
+                DATETIME2      | '0001-01-01T00:00:00' | timestamp(7) | 0001-01-01 00:00:00.0
+                DATETIME       | '2024-03-10T02:30:00.003' | timestamp(3) | 2024-03-10 02:30:00.003
+                SMALLMONEY     | -214748.3648         | decimal(10,4) | -214748.3648
+                CHAR(3)        | 'é€a'                | text(3)       | é€a
+                NVARCHAR(MAX)  | N'Ж😀'               | text          | Ж😀
+                VARBINARY(MAX) | 0x00ff               | binary        | 00 ff
+                XML            | '<a>é</a>'           | text          | <a>é</a>
                 UNIQUEIDENTIFIER | 'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11' | text(36) | A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11
                 """;
         return TypeCase.table(real ? anywhere + onSqlServer : anywhere);
+    }
+
+    @Override
+    protected boolean canBeKey(TypeCase value) {
+        return !value.declared().equals("XML");
     }
 
     @Test
