@@ -1,6 +1,6 @@
 package io.ladle.tests;
 
-import static io.ladle.tests.peer.SparkSqlPeer.sql;
+import static io.ladle.tests.peer.SparkPeer.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ladle.sandbox.Checkout;

@@ -8,7 +8,7 @@ import io.ladle.store.RunIdentity;
 import io.ladle.testing.Cli;
 import io.ladle.testing.TestDatabase;
 import io.ladle.tests.peer.MetastorePeer;
-import io.ladle.tests.peer.SparkSqlPeer;
+import io.ladle.tests.peer.SparkPeer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,7 +67,7 @@ abstract class HiveFixture {
 
     /** Runs a statement in Spark, with the Hive table's name in place of {@code @}. */
     List<String> spark(String statement) {
-        return SparkSqlPeer.sql(statement.replace("@", table));
+        return SparkPeer.sql(statement.replace("@", table));
     }
 
     Metastore connect() throws IOException {

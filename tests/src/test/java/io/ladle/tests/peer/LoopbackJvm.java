@@ -39,7 +39,6 @@ final class LoopbackJvm {
                 .redirectError(directory.resolve("log").toFile());
         builder.environment().keySet().removeIf(name -> name.matches("(HIVE|HCAT|HADOOP|SPARK|METASTORE)_.*"));
         builder.environment().put("LC_ALL", "C.UTF-8");
-        builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
         Process process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
         return process;

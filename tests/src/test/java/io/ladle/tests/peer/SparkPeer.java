@@ -1,24 +1,35 @@
 package io.ladle.tests.peer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.ladle.sandbox.Checkout;
+import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Spark 3.5 as a child JVM on two threads, in UTC, with spark-avro and the JDBC drivers that Ladle runs with. */
+/** Spark 3.5 as a child JVM on two threads, in UTC, with the JDBC drivers that Ladle runs with. */
 public final class SparkPeer {
-    private static @Nullable String classPath;
+    private static final Map<String, String> CLASS_PATHS = new HashMap<>();
+    private static @Nullable Shell shell;
 
     private final Path scratch;
     private final List<String> jvmOptions;
+
+    private record Shell(Writer statements, BufferedReader answers, Path log) {}
 
     /** @param scratch a directory for Spark's temporary files and its warehouse */
     public SparkPeer(Path scratch, String... jvmOptions) {
@@ -27,10 +38,66 @@ public final class SparkPeer {
     }
 
     /**
-     * A process that is ready to start. It runs the statements in turn and fails with the first that does. It prints
+     * A process with spark-avro that is ready to start. It runs the statements in turn and fails with the first that does. It prints
      * each row that they return as its values joined by {@code |}, and logs only errors.
      */
     public ProcessBuilder process(List<String> statements) throws IOException {
+        return process("spark", statements);
+    }
+
+    /**
+     * Runs a statement in the one Spark that all tests share, which goes through {@link MetastorePeer#HIVE_2}. Each row
+     * is its values joined by {@code |}, with {@code NULL} for a missing one and hex for bytes.
+     */
+    public static synchronized List<String> sql(String statement) {
+        try {
+            if (shell == null) {
+                shell = startShell();
+            }
+            shell.statements().write(statement.replace('\n', ' ') + "\n");
+            shell.statements().flush();
+            List<String> rows = new ArrayList<>();
+            for (String line = shell.answers().readLine();
+                    !".".equals(line);
+                    line = shell.answers().readLine()) {
+                if (line == null || line.startsWith("!")) {
+                    throw new AssertionError("Spark failed on " + statement + ": "
+                            + (line == null ? Files.readString(shell.log()) : line));
+                }
+                rows.add(new String(HexFormat.of().parseHex(line.substring(1)), UTF_8));
+            }
+            return rows;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** It ends when this JVM does, with its input. */
+    private static Shell startShell() throws IOException {
+        Path directory = Files.createTempDirectory(Libraries.home("spark-hive"), "run");
+        SparkPeer spark = new SparkPeer(
+                directory,
+                "-Xmx1g",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Dspark.sql.catalogImplementation=hive",
+                "-Dspark.hadoop.hive.metastore.uris=" + MetastorePeer.HIVE_2.uri(),
+                "-Dspark.hadoop.hive.exec.scratchdir=" + directory.resolve("scratch"),
+                "-Dspark.master=local[1]",
+                "-Dspark.sql.shuffle.partitions=1",
+                "-Dspark.sql.adaptive.enabled=false",
+                "-Dspark.sql.codegen.wholeStage=false",
+                "-Dspark.sql.datetime.java8API.enabled=true",
+                "-Dspark.sql.filesourceTableRelationCacheSize=0",
+                "-Dspark.sql.hive.filesourcePartitionFileCacheSize=0");
+        Path log = directory.resolve("log");
+        Process process = spark.process("spark-hive", List.of())
+                .redirectError(log.toFile())
+                .start();
+        return new Shell(process.outputWriter(UTF_8), process.inputReader(UTF_8), log);
+    }
+
+    private ProcessBuilder process(String libraries, List<String> statements) throws IOException {
         Path work = Files.createTempDirectory(Files.createDirectories(scratch), "spark");
         List<String> words = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -53,18 +120,19 @@ public final class SparkPeer {
                         "sun.util.calendar")
                 .forEach(name -> words.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         words.addAll(jvmOptions);
-        words.addAll(List.of("-cp", classPath(), "RunSql"));
+        words.addAll(List.of("-cp", classPath(libraries), "RunSql"));
         words.addAll(statements);
         ProcessBuilder process = new ProcessBuilder(words).directory(work.toFile());
+        process.environment().keySet().removeIf(name -> name.matches("(HIVE|HCAT|HADOOP|SPARK)_.*"));
         process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
         process.environment().put("LC_ALL", "C.UTF-8");
         return process;
     }
 
     /** The main class is compiled ahead, so that a benchmark does not count that against Spark. */
-    private static synchronized String classPath() throws IOException {
-        if (classPath == null) {
-            Path home = Libraries.home("spark");
+    private static synchronized String classPath(String libraries) throws IOException {
+        if (!CLASS_PATHS.containsKey(libraries)) {
+            Path home = Libraries.home(libraries);
             List<Path> entries = new ArrayList<>(Checkout.jars(home.resolve("lib")));
             entries.addAll(Checkout.jars(Checkout.find().root().resolve("sharelib/target/sharelib")));
             entries.removeIf(jar -> jar.endsWith("ladle.jar"));
@@ -76,9 +144,9 @@ public final class SparkPeer {
             if (ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", joined, source) != 0) {
                 throw new IOException("Could not compile " + source);
             }
-            classPath = joined;
+            CLASS_PATHS.put(libraries, joined);
         }
-        return classPath;
+        return CLASS_PATHS.get(libraries);
     }
 
     private static Path unpack(String name, Path directory) throws IOException {
