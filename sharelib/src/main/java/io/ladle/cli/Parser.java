@@ -41,6 +41,8 @@ public final class Parser {
         commandLine = new CommandLine(tool)
                 .addMixin("output", output)
                 .setExpandAtFiles(false)
+                // A quote in a list of names is part of a name.
+                .setSplitQuotedStrings(true)
                 .setAllowOptionsAsOptionParameters(true)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(120)

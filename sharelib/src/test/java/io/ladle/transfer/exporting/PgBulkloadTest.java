@@ -122,6 +122,18 @@ class PgBulkloadTest extends ExportFixture {
     }
 
     @Test
+    void aFiltersNameStaysAName() {
+        String name = "\"f;#/../'(x), y\"";
+        database.execute("CREATE FUNCTION " + name + "(id int) RETURNS items LANGUAGE sql"
+                + " AS 'SELECT id, NULL::varchar(20), 2 * id'");
+        file("a", "1", "2");
+
+        bulkload("items", List.of("-Dpgbulkload.filter=" + name)).succeeds();
+
+        assertThat(items()).containsExactly("1|NULL|2", "2|NULL|4");
+    }
+
+    @Test
     void parallelTasksStageForALaterUpsert() throws IOException {
         database.execute("INSERT INTO items VALUES (1, 'old', 0)");
         file("a", lines(1, 20_000));

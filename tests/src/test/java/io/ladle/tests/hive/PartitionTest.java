@@ -34,6 +34,28 @@ class PartitionTest extends HiveFixture {
     }
 
     @Test
+    void oddNamesOfATableItsKeyAndAFixedValueStayInsideTheTable() throws IOException {
+        String source = table + "/../';";
+        database.execute("CREATE TABLE \"" + source + "\" AS SELECT 1 AS \"i'd;\"");
+        String registered = table + "______";
+
+        ladle(
+                        "import",
+                        "--table",
+                        source,
+                        "--hive-import",
+                        "--hive-partition-key",
+                        "k/..",
+                        "--hive-partition-value",
+                        "../';")
+                .succeeds();
+
+        assertThat(spark("SELECT i_d_, k___ FROM " + registered)).containsExactly("1|../';");
+        assertThat(metastore.home().resolve("warehouse/" + registered + "/k___=..%2F%27;/part-m-00000"))
+                .exists();
+    }
+
+    @Test
     void anEmptyStringIsNotSilentlyTakenForNull() {
         createRows(2);
         database.execute("UPDATE t SET region = CASE id WHEN 2 THEN '' END");
