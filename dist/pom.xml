@@ -83,7 +83,7 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <excludeGroupIds>io.ladle</excludeGroupIds>
-              <includes>%regex[(?i)(META-INF/)?(licen[sc]es/.*|[^/]*(licen[sc]e|notice|copying|about)[^/]*)]</includes>
+              <includes>%regex[(?i)(META-INF/)?(licen[sc]es(-binary)?/.*|[^/]*(licen[sc]e|notice|copying|about)[^/]*)]</includes>
               <excludes>**/*.class</excludes>
               <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
               <outputDirectory>${licenses.directory}/libraries</outputDirectory>
@@ -102,6 +102,18 @@
                   <groupId>org.codehaus.mojo</groupId>
                   <artifactId>license-maven-plugin</artifactId>
                   <version>${license.plugin.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>javax.activation</groupId>
+                  <artifactId>javax.activation-api</artifactId>
+                  <version>1.2.0</version>
+                  <includes>META-INF/LICENSE.txt</includes>
+                  <outputDirectory>${project.build.directory}/common-licenses/META-INF/licenses/cddl_v1_1</outputDirectory>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.MergeFileMapper>
+                      <targetName>license.txt</targetName>
+                    </org.codehaus.plexus.components.io.filemappers.MergeFileMapper>
+                  </fileMappers>
                 </artifactItem>
               </artifactItems>
               <includes>**/apache_v2/license.txt,**/cddl_v1/license.txt,**/epl_only_v1/license.txt,**/lgpl_v2_1/license.txt</includes>

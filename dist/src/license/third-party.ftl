@@ -1,8 +1,12 @@
 Libraries in this archive
 
-Each is inside sharelib/ladle.jar, or is a jar of its own in sharelib/ or hadoop/. The directory libraries/ holds the
-licences and notices that they carry, and common/ the texts of the Apache, CDDL, Eclipse and LGPL licences, which some
-only name. Their source code and their licences are at the addresses below.
+Each is inside sharelib/ladle.jar, or is a jar of its own in sharelib/ or hadoop/. Their licences are in:
+
+  libraries/  the licences and notices that the jars carry
+  common/     the Apache, CDDL, Eclipse and LGPL licences, which some jars only name
+  supplied/   the BSD and MIT licences, with their copyright notices, of the jars that leave them out
+
+Their source code is at the addresses below.
 <#list dependencyMap as entry>
 <#assign library = entry.getKey()/>
 
