@@ -9,11 +9,14 @@ import io.ladle.sandbox.MiniOozie;
 import io.ladle.sandbox.Workflow;
 import io.ladle.testing.PostgresServer;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.apache.oozie.client.OozieClientException;
 import org.apache.oozie.client.WorkflowAction;
 import org.apache.oozie.client.WorkflowJob;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 @ExtendWith(MiniOozie.class)
 class ActionErrorTest {
@@ -101,6 +104,18 @@ class ActionErrorTest {
 
         assertThat(failure(job, "LADLE_USAGE", 0).getErrorMessage()).contains("the rows that earlier runs imported");
         assertThat(cluster.hdfs().exists(earlier)).isTrue();
+    }
+
+    @Test
+    void theJdkThatAPropertyNamesStartsTheLauncherOrFailsIt(@TempDir Path jdk) throws Exception {
+        Path java = Files.createDirectory(jdk.resolve("bin")).resolve("java");
+        Files.writeString(java, "#!/bin/sh\ntouch '" + jdk + "/called'\nexit 1\n");
+        assertThat(java.toFile().setExecutable(true)).isTrue();
+        scene.properties.put("oozie.action.ladle.java.home", jdk.toString());
+
+        assertThat(failure(scene.runAction(IMPORT), "LADLE_FAILED", 0).getErrorMessage())
+                .contains("could not start");
+        assertThat(jdk.resolve("called")).exists();
     }
 
     @Test
