@@ -90,7 +90,7 @@ final class Terminal {
                 Command.run("bash", variables, "-fuc", "printf '%s\\0' " + line).succeeded();
         List<String> words = new ArrayList<>();
         String previous = "";
-        for (String word : printed.split("\0")) {
+        for (String word : Pattern.compile("\0").splitAsStream(printed).toList()) {
             words.addAll(own(previous, word));
             previous = word;
         }

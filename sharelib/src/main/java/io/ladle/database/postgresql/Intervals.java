@@ -60,7 +60,7 @@ final class Intervals {
 
         /** Two figures with a fraction are minutes and seconds. */
         void addClock(String sign, String clock) {
-            String[] figures = clock.split(":");
+            String[] figures = clock.split(":", -1);
             int first = figures.length == 2 && clock.contains(".") ? 1 : 0;
             for (int index = 0; index < figures.length; index++) {
                 add(new BigDecimal(sign + figures[index]), "hms".substring(first + index, first + index + 1));

@@ -53,10 +53,9 @@ public record Migration(Order order, Database database, StagedRows rows) {
     /** Only its name tells the limits of a type that travels as text, or of a decimal with a negative scale. */
     private static boolean fits(Column from, Column to) {
         boolean opaque = from.jdbcType() == Types.OTHER && to.jdbcType() == Types.OTHER && to.kind() == Kind.TEXT;
-        return (opaque && !to.databaseType().startsWith("json"))
-                        || to.databaseType().contains(",-")
-                ? from.databaseType().equals(to.databaseType())
-                : fits(from.type(), to.type());
+        boolean byName = (opaque && !to.databaseType().startsWith("json"))
+                || to.databaseType().contains(",-");
+        return byName ? from.databaseType().equals(to.databaseType()) : fits(from.type(), to.type());
     }
 
     private static boolean fits(ColumnType from, ColumnType to) {
