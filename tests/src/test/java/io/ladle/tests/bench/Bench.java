@@ -9,9 +9,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Usage: {@code bin/bench [--list] [--rounds N] [RACE]...} */
+/** Usage: {@code bin/bench [--list] [--rounds N] [--via command|oozie|yarn] [RACE]...} */
 public final class Bench {
     private static final int USUAL_ROUNDS = 3;
 
@@ -23,14 +24,11 @@ public final class Bench {
     public static void main(String[] args) throws Exception {
         List<String> names = new ArrayList<>(List.of(args));
         boolean onlyList = names.remove("--list");
-        int roundsAt = names.indexOf("--rounds");
-        int rounds = USUAL_ROUNDS;
-        if (roundsAt >= 0) {
-            names.remove(roundsAt);
-            rounds = Integer.parseInt(names.remove(roundsAt));
-        }
+        int rounds = take(names, "--rounds").map(Integer::parseInt).orElse(USUAL_ROUNDS);
+        String via = take(names, "--via").orElse("command");
         try (Venue venue = new Venue()) {
-            List<Race> races = allRaces(venue);
+            Track track = track(via, venue);
+            List<Race> races = allRaces(venue, track);
             if (onlyList || !races.stream().map(Race::name).toList().containsAll(names)) {
                 races.forEach(race -> System.out.printf("%-18s %s%n", race.name(), race.title()));
                 if (!onlyList) {
@@ -41,8 +39,8 @@ public final class Bench {
             List<Standing> standings = new ArrayList<>();
             for (Race race : races) {
                 if (names.isEmpty() || names.contains(race.name())) {
-                    standings.add(run(race, rounds, venue));
-                    save(standings);
+                    standings.add(run(race, rounds, venue, track));
+                    save(standings, track);
                 }
             }
             System.out.println("\n" + Scoreboard.table(standings) + "\nThe table and its chart are in target/bench.");
@@ -53,22 +51,42 @@ public final class Bench {
         }
     }
 
-    private static List<Race> allRaces(Venue venue) {
+    private static Optional<String> take(List<String> words, String flag) {
+        int at = words.indexOf(flag);
+        if (at < 0) {
+            return Optional.empty();
+        }
+        words.remove(at);
+        return Optional.of(words.remove(at));
+    }
+
+    private static Track track(String name, Venue venue) {
         return Stream.of(
-                        new ImportRaces(venue).races(),
-                        new ExportRaces(venue).races(),
-                        new MariaDbRaces(venue).races(),
-                        new OozieRaces(venue).races())
+                        new CommandTrack(venue),
+                        new OozieTrack(venue, OozieTrack.Work.WHERE_IT_LIKES),
+                        new OozieTrack(venue, OozieTrack.Work.IN_MAP_TASKS))
+                .filter(track -> track.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("--via takes command, oozie or yarn."));
+    }
+
+    private static List<Race> allRaces(Venue venue, Track track) {
+        return Stream.of(
+                        new ImportRaces(venue, track).races(),
+                        new ExportRaces(venue, track).races(),
+                        new MariaDbRaces(venue, track).races(),
+                        new HiveRaces(venue, track).races())
                 .flatMap(List::stream)
                 .toList();
     }
 
-    private static Standing run(Race race, int rounds, Venue venue) throws Exception {
+    private static Standing run(Race race, int rounds, Venue venue, Track track) throws Exception {
         System.out.println(race.title());
         Race.Field field = race.field().prepare();
+        List<Entrant> entrants = track.admit(field.entrants());
         Standing standing = new Standing(race, new LinkedHashMap<>(), new ArrayList<>());
         for (int round = 1; round <= rounds; round++) {
-            for (Entrant entrant : field.entrants()) {
+            for (Entrant entrant : entrants) {
                 if (round > 1 && (standing.failed().contains(entrant) || isHopeless(entrant, standing))) {
                     continue;
                 }
@@ -103,9 +121,9 @@ public final class Bench {
                         > HOPELESS * standing.fastest(Role.PEER).orElseThrow().getValue();
     }
 
-    private static void save(List<Standing> standings) throws Exception {
+    private static void save(List<Standing> standings, Track track) throws Exception {
         Path directory = Files.createDirectories(Checkout.find().root().resolve("target/bench"));
-        Files.writeString(directory.resolve("table.md"), Scoreboard.table(standings));
-        Files.writeString(directory.resolve("performance.svg"), Scoreboard.chart(standings));
+        Files.writeString(directory.resolve(track.name() + ".md"), Scoreboard.table(standings));
+        Files.writeString(directory.resolve(track.name() + ".svg"), Scoreboard.chart(standings));
     }
 }

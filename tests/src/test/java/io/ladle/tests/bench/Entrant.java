@@ -6,23 +6,37 @@ package io.ladle.tests.bench;
  * @param work what is timed
  * @param check proves afterwards that every row arrived
  */
-record Entrant(String name, Role role, Step work, Step check) {
+record Entrant(String name, Role role, Runs runs, Step work, Step check) {
     enum Role {
         LADLE,
         PEER,
-        /** The database's own client, which shows what the server allows. It gives none of Ladle's guarantees. */
+        /** Shows what the server, or Oozie, allows. It gives none of Ladle's guarantees. */
         CEILING
     }
 
+    enum Runs {
+        ANYWHERE,
+        WITHOUT_MAP_TASKS,
+        ONLY_AS_A_COMMAND
+    }
+
     static Entrant ladle(Step work, Step check) {
-        return new Entrant("Ladle", Role.LADLE, work, check);
+        return new Entrant("Ladle", Role.LADLE, Runs.ANYWHERE, work, check);
     }
 
     static Entrant peer(String name, Step work, Step check) {
-        return new Entrant(name, Role.PEER, work, check);
+        return new Entrant(name, Role.PEER, Runs.ANYWHERE, work, check);
     }
 
-    static Entrant ceiling(String name, Step work, Step check) {
-        return new Entrant(name, Role.CEILING, work, check);
+    static Entrant spark(Step work, Step check) {
+        return peer("Spark", work, check).that(Runs.ONLY_AS_A_COMMAND);
+    }
+
+    static Entrant client(String name, Step work, Step check) {
+        return new Entrant(name, Role.CEILING, Runs.ONLY_AS_A_COMMAND, work, check);
+    }
+
+    Entrant that(Runs only) {
+        return new Entrant(name, role, only, work, check);
     }
 }

@@ -4,14 +4,13 @@ import static io.ladle.tests.bench.Race.USUAL_RATIO;
 
 import io.ladle.testing.DataFiles;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** From files to PostgreSQL, on the command line. Each program reads text in the dialect that it is fastest with. */
-record ExportRaces(Venue venue) {
+/** From files to PostgreSQL. Each program reads text in the dialect that it is fastest with. */
+record ExportRaces(Venue venue, Track track) {
     private static final Shape LINEITEM = Shape.lineitem(3_000_000);
     private static final Shape MILLION = Shape.lineitem(1_000_000);
     private static final String TARGET = "target";
@@ -41,8 +40,10 @@ record ExportRaces(Venue venue) {
                 shape("narrow-export", "Export of 2 columns, 3 million rows", Shape.narrow(3_000_000)),
                 shape("long-export", "Export of 2 columns, 30 million rows", Shape.narrow(30_000_000)),
                 shape("wide-export", "Export of 500 columns", Shape.wide()),
+                shape("prose-export", "Export of long text with quotes and accents", Shape.prose()),
                 shape("null-export", "Export of 95% NULLs", Shape.mostlyNull()),
-                shape("float-export", "Export of timestamps and floats", Shape.readings()));
+                shape("float-export", "Export of timestamps and floats", Shape.readings()),
+                shape("blob-export", "Export of 32 kB blobs", Shape.blobs()));
     }
 
     private Race shape(String name, String title, Shape shape) {
@@ -50,32 +51,34 @@ record ExportRaces(Venue venue) {
     }
 
     private List<Entrant> fromText(Shape shape) throws Exception {
-        Path csv = files(shape, "csv", "--direct");
+        String csv = files(shape, "csv", "--direct");
         Step check = holdsAllOf(shape);
         int workers = shape.rows() > 1000 ? 2 : 1;
-        List<String> copies =
-                DataFiles.visible(csv).stream().map(file -> copy(TARGET, file)).toList();
+        List<String> copies = DataFiles.visible(venue.path(csv)).stream()
+                .map(file -> copy(TARGET, file))
+                .toList();
         return List.of(
                 Entrant.ladle(ladle(files(shape, "text")), check),
                 Entrant.peer("Sqoop --direct", sqoop(csv, "--direct", "-m", workers), check),
-                Entrant.ceiling("psql", postgres().psql(copies), check));
+                Entrant.client("psql", postgres().psql(copies), check));
     }
 
     private Race.Field lineitemFromText() throws Exception {
         List<Entrant> entrants = new ArrayList<>(fromText(LINEITEM));
         String columns = Shape.LINEITEM_COLUMNS.replace(" NOT NULL", "").replaceAll("(var)?char\\(\\d+\\)", "string");
-        entrants.add(spark(LINEITEM, "(" + columns + ") USING csv OPTIONS (path '" + files(LINEITEM, "text") + "')"));
+        entrants.add(spark(
+                LINEITEM, "(" + columns + ") USING csv OPTIONS (path '" + venue.path(files(LINEITEM, "text")) + "')"));
         return new Race.Field(emptyTarget(LINEITEM), entrants);
     }
 
     /** Sqoop reads no ORC, and only its own Avro and Parquet, which it loads by INSERT statements. */
     private Race.Field fromFormat(String format, String flag) throws Exception {
-        Path input = files(MILLION, format, flag);
+        String input = files(MILLION, format, flag);
         return new Race.Field(
                 emptyTarget(MILLION),
                 List.of(
                         Entrant.ladle(ladle(input), holdsAllOf(MILLION)),
-                        spark(MILLION, "USING " + format + " OPTIONS (path '" + input + "')")));
+                        spark(MILLION, "USING " + format + " OPTIONS (path '" + venue.path(input) + "')")));
     }
 
     private Race.Field intoIndexes() throws Exception {
@@ -90,7 +93,7 @@ record ExportRaces(Venue venue) {
         Step fill = postgres()
                 .prepare(
                         "INSERT INTO " + TARGET + " SELECT * FROM " + postgres().table(MILLION));
-        Step truncate = venue.sqoop("eval", postgres().database().flags(), "--query", "TRUNCATE " + TARGET);
+        Step truncate = track.sqoop("eval", login(), "--query", "TRUNCATE " + TARGET);
         Step load = sqoop(files(MILLION, "csv", "--direct"), "--direct", "-m", 2);
         return new Race.Field(
                 emptyTarget(MILLION).then(fill),
@@ -112,13 +115,13 @@ record ExportRaces(Venue venue) {
                         "ALTER TABLE " + TARGET + " ADD PRIMARY KEY (" + MILLION.key() + ")",
                         "VACUUM FULL " + TARGET,
                         "VACUUM (FREEZE, ANALYZE) " + TARGET);
-        Path changes = files(MILLION, "changes", "--where", "l_orderkey > 125000");
-        Path changed = files(MILLION, "changed", "--where", "l_orderkey BETWEEN 125001 AND 225000");
-        Path added = files(MILLION, "added", "--where", "l_orderkey > 225000");
+        String changes = files(MILLION, "changes", "--where", "l_orderkey > 125000");
+        String changed = files(MILLION, "changed", "--where", "l_orderkey BETWEEN 125001 AND 225000");
+        String added = files(MILLION, "added", "--where", "l_orderkey > 225000");
         List<String> key = List.of("--update-key", MILLION.key().replace(" ", ""));
         Step byHand = postgres()
                 .psql(List.of("CREATE TEMP TABLE s (LIKE " + TARGET + ")\n"
-                        + DataFiles.visible(changes).stream()
+                        + DataFiles.visible(venue.path(changes)).stream()
                                 .map(file -> copy("s", file) + "\n")
                                 .collect(Collectors.joining())
                         + "INSERT INTO " + TARGET + " SELECT * FROM s ON CONFLICT (" + MILLION.key()
@@ -130,7 +133,7 @@ record ExportRaces(Venue venue) {
                         Entrant.ladle(ladle(changes, key, "--update-mode", "allowinsert"), check),
                         Entrant.peer(
                                 "Sqoop --update-key and --direct",
-                                venue.sqoop(
+                                track.sqoop(
                                                 "export",
                                                 "-Dsqoop.export.records.per.statement=1000",
                                                 into(changed),
@@ -140,36 +143,34 @@ record ExportRaces(Venue venue) {
                                                 2)
                                         .then(sqoop(added, "--direct", "-m", 2)),
                                 check),
-                        Entrant.ceiling("psql", byHand, check)));
+                        Entrant.client("psql", byHand, check)));
     }
 
-    private Path files(Shape shape, String kind, Object... importFlags) throws Exception {
+    /** Imports the table, if no earlier race has, and returns the directory's name. */
+    private String files(Shape shape, String kind, Object... importFlags) throws Exception {
         String table = postgres().table(shape);
-        Path directory = venue.path(table + "-" + kind);
-        if (!Files.exists(directory)) {
-            venue.ladle(
-                            "import",
-                            postgres().database().flags(),
-                            "--table",
-                            table,
-                            "--target-dir",
-                            directory,
-                            importFlags)
+        String directory = table + "-" + kind;
+        if (!track.has(directory)) {
+            track.ladle("import", login(), "--table", table, "--target-dir", track.place(directory), importFlags)
                     .run();
         }
         return directory;
     }
 
-    private Step ladle(Path input, Object... flags) {
-        return venue.ladle("export", into(input), flags);
+    private Step ladle(String input, Object... flags) throws Exception {
+        return track.ladle("export", into(input), flags);
     }
 
-    private Step sqoop(Path input, Object... flags) {
-        return venue.sqoop("export", into(input), flags);
+    private Step sqoop(String input, Object... flags) throws Exception {
+        return track.sqoop("export", into(input), flags);
     }
 
-    private List<Object> into(Path input) {
-        return List.of(postgres().database().flags(), "--table", TARGET, "--export-dir", input);
+    private List<Object> into(String input) throws Exception {
+        return List.of(login(), "--table", TARGET, "--export-dir", track.place(input));
+    }
+
+    private List<String> login() throws Exception {
+        return track.login(postgres().database());
     }
 
     private Entrant spark(Shape shape, String source) throws IOException {
@@ -177,7 +178,7 @@ record ExportRaces(Venue venue) {
                 "CREATE TEMPORARY VIEW source " + source,
                 "CREATE TEMPORARY VIEW target USING jdbc OPTIONS (" + postgres().sparkOptions(TARGET) + ")",
                 "INSERT INTO target SELECT * FROM source");
-        return Entrant.peer("Spark", work, holdsAllOf(shape));
+        return Entrant.spark(work, holdsAllOf(shape));
     }
 
     private static String copy(String table, Path file) {

@@ -2,21 +2,23 @@ package io.ladle.tests.bench;
 
 import static io.ladle.tests.bench.Race.USUAL_RATIO;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** From PostgreSQL to files, on the command line. Peers get two workers and a split column. */
-record ImportRaces(Venue venue) {
+/** From PostgreSQL to files. Peers get two workers and a split column. */
+record ImportRaces(Venue venue, Track track) {
     private static final Shape LINEITEM = Shape.lineitem(3_000_000);
     private static final int SMALL_TABLES = 100;
+    private static final String OUT = "out";
 
     List<Race> races() {
         return List.of(
-                new Race("text-import", "PostgreSQL to text, 3 million rows", 1.5, this::lineitemToText),
+                new Race("text-import", "PostgreSQL to text, 3 million rows", 1.5, () -> alsoBySpark(LINEITEM)),
                 new Race(
                         "parquet-import",
                         "PostgreSQL to Parquet, 3 million rows",
@@ -32,14 +34,23 @@ record ImportRaces(Venue venue) {
                         "PostgreSQL to ORC, 3 million rows",
                         USUAL_RATIO,
                         () -> toFormat("orc", "--as-orcfile")),
-                shape("small-import", "Import of 1,000 rows", Shape.lineitem(1000)),
+                new Race(
+                        "small-import",
+                        "Import of 1,000 rows",
+                        track.name().equals("oozie") ? 3 : USUAL_RATIO,
+                        () -> field(toText(Shape.lineitem(1000)))),
                 new Race("chunk", "The next chunk, 1 million rows of 3", USUAL_RATIO, this::chunk),
                 new Race("increment", "An increment, 1 million rows of 3", USUAL_RATIO, this::increment),
                 new Race("query", "A query, 1.5 million rows of 3", USUAL_RATIO, this::query),
+                new Race("merge", "An increment of 500,000 rows, merged into 1.8 million", USUAL_RATIO, this::merge),
                 new Race("all-tables", "100 tables of 1,000 rows", USUAL_RATIO, this::allTables),
                 shape("narrow-import", "Import of 2 columns, 3 million rows", Shape.narrow(3_000_000)),
-                shape("long-import", "Import of 2 columns, 30 million rows", Shape.narrow(30_000_000)),
-                shape("wide-import", "Import of 500 columns", Shape.wide()),
+                new Race(
+                        "long-import",
+                        "Import of 2 columns, 30 million rows",
+                        USUAL_RATIO,
+                        () -> alsoBySpark(Shape.narrow(30_000_000))),
+                new Race("wide-import", "Import of 500 columns", USUAL_RATIO, () -> alsoBySpark(Shape.wide())),
                 shape("prose-import", "Import of long text with quotes and accents", Shape.prose()),
                 shape("null-import", "Import of 95% NULLs", Shape.mostlyNull()),
                 shape("float-import", "Import of timestamps and floats", Shape.readings()),
@@ -51,111 +62,127 @@ record ImportRaces(Venue venue) {
         return new Race(name, title, USUAL_RATIO, () -> field(toText(shape)));
     }
 
-    private List<Entrant> toText(Shape shape) {
+    private List<Entrant> toText(Shape shape) throws Exception {
         String table = postgres().table(shape);
-        String all = "SELECT * FROM " + table;
         int workers = shape.rows() > 1000 ? 2 : 1;
-        return List.of(
-                Entrant.ladle(ladle("--table", table), postgres().filesHold(out(), all)),
-                sqoopDirect(all, "--table", table, "--split-by", shape.splitColumn(), "-m", workers),
-                psql(table, workers));
+        List<Object> flags = List.of("--table", table);
+        List<Entrant> entrants = new ArrayList<>(List.of(Entrant.ladle(ladle(flags), holds(all(shape)))));
+        entrants.addAll(sqoopBothWays(all(shape), flags, "--split-by", shape.splitColumn(), "-m", workers));
+        entrants.add(psql(table, workers));
+        return entrants;
     }
 
-    private Race.Field lineitemToText() throws IOException {
-        List<Entrant> entrants = new ArrayList<>(toText(LINEITEM));
-        String all = "SELECT * FROM " + LINEITEM.table();
-        entrants.add(Entrant.peer(
-                "Sqoop", sqoop("--table", LINEITEM.table(), inTwo()), postgres().filesHold(out(), all)));
-        entrants.add(spark("csv OPTIONS (ignoreLeadingWhiteSpace false, ignoreTrailingWhiteSpace false)"));
+    /** Spark takes 8 seconds to do nothing, so it enters only where Sqoop may take longer. */
+    private Race.Field alsoBySpark(Shape shape) throws Exception {
+        List<Entrant> entrants = toText(shape);
+        entrants.add(spark(shape, "csv OPTIONS (ignoreLeadingWhiteSpace false, ignoreTrailingWhiteSpace false)"));
         return field(entrants);
     }
 
-    private Race.Field toFormat(String format, String flag) throws IOException {
+    private Race.Field toFormat(String format, String flag) throws Exception {
         String table = postgres().table(LINEITEM);
-        Step check = postgres().filesHold(out(), "SELECT * FROM " + table);
-        List<Entrant> entrants =
-                new ArrayList<>(List.of(Entrant.ladle(ladle("--table", table, flag), check), spark(format)));
+        List<Entrant> entrants = new ArrayList<>(
+                List.of(Entrant.ladle(ladle("--table", table, flag), holds(all(LINEITEM))), spark(LINEITEM, format)));
         if (!format.equals("orc")) {
-            Step checkSqoops = postgres().filesHold(out(), "SELECT * FROM " + table, "--conventions", "sqoop");
-            entrants.add(Entrant.peer("Sqoop", sqoop("--table", table, flag, inTwo()), checkSqoops));
+            entrants.add(Entrant.peer(
+                    "Sqoop", sqoop("--table", table, flag, inTwo()), holds(all(LINEITEM), "--conventions", "sqoop")));
         }
         return field(entrants);
     }
 
-    private Race.Field chunk() {
+    private Race.Field chunk() throws Exception {
         String table = postgres().table(LINEITEM);
         String where = "l_orderkey BETWEEN 250001 AND 500000";
-        String rows = "SELECT * FROM " + table + " WHERE " + where;
+        String rows = all(LINEITEM) + " WHERE " + where;
         Step next = ladle(
-                "--table",
-                table,
-                "--check-column",
-                "l_orderkey",
-                "--start-index",
-                250_001,
-                "--chunk-size",
-                1_000_000,
-                "--state",
-                state());
-        return field(List.of(
-                Entrant.ladle(next, postgres().filesHold(out(), rows)),
-                sqoopDirect(rows, "--table", table, "--where", where, inTwo())));
+                List.of("--table", table, "--check-column", "l_orderkey", "--start-index", 250_001),
+                List.of("--chunk-size", 1_000_000, "--state", track.place("state")));
+        return against(
+                Entrant.ladle(next, holds(rows)), sqoopBothWays(rows, "--table", table, "--where", where, inTwo()));
     }
 
-    private Race.Field increment() {
+    private Race.Field increment() throws Exception {
         String table = postgres().table(LINEITEM);
-        String rows = "SELECT * FROM " + table + " WHERE l_orderkey > 500000";
+        String rows = all(LINEITEM) + " WHERE l_orderkey > 500000";
         List<Object> flags = List.of(
                 "--table", table, "--incremental", "append", "--check-column", "l_orderkey", "--last-value", 500_000);
-        return field(List.of(
-                Entrant.ladle(ladle(flags), postgres().filesHold(out(), rows)), sqoopDirect(rows, flags, inTwo())));
+        return against(Entrant.ladle(ladle(flags), holds(rows)), sqoopBothWays(rows, flags, inTwo()));
     }
 
     /** Sqoop's direct mode does not take a query. */
-    private Race.Field query() {
+    private Race.Field query() throws Exception {
         String rows = "SELECT l_orderkey, l_extendedprice * (1 - l_discount) AS net, l_shipdate, l_comment FROM "
                 + postgres().table(LINEITEM) + " WHERE l_linestatus = 'F'";
         List<Object> flags = List.of("--query", rows + " AND $CONDITIONS", "--split-by", "l_orderkey");
-        Step check = postgres().filesHold(out(), rows);
-        return field(List.of(Entrant.ladle(ladle(flags), check), Entrant.peer("Sqoop", sqoop(flags, "-m", 2), check)));
+        return field(List.of(
+                Entrant.ladle(ladle(flags), holds(rows)), Entrant.peer("Sqoop", sqoop(flags, "-m", 2), holds(rows))));
     }
 
-    private Race.Field allTables() {
+    /** The directory holds eleven months, and the increment brings the last three. Sqoop's direct mode cannot merge. */
+    private Race.Field merge() throws Exception {
+        Shape readings = Shape.readings();
+        List<Object> source = List.of("--table", postgres().table(readings));
+        track.ladle("import", login(), source, "--where", "taken < '2024-12-01'", "--target-dir", track.place("older"))
+                .run();
+        List<Object> flags = List.of(
+                source,
+                List.of("--incremental", "lastmodified", "--check-column", "taken"),
+                List.of("--last-value", "2024-10-01 00:00:00", "--merge-key", "id"));
+        Step check = holds(all(readings));
+        return new Race.Field(
+                track.delete(OUT).then(track.copy("older", OUT)),
+                List.of(Entrant.ladle(ladle(flags), check), Entrant.peer("Sqoop", sqoop(flags, "-m", 2), check)));
+    }
+
+    private Race.Field allTables() throws Exception {
         String source = postgres().table(Shape.lineitem(1000));
         postgres().database().execute("CREATE SCHEMA many");
         for (int number = 0; number < SMALL_TABLES; number++) {
             postgres().database().execute("CREATE TABLE many.t" + number + " AS SELECT * FROM " + source);
         }
         String rows = "SELECT s.* FROM " + source + " s, generate_series(1, " + SMALL_TABLES + ")";
-        List<Object> flags = List.of("import-all-tables", postgres().database().flags(), "--warehouse-dir", out());
+        List<Object> flags = List.of(login(), "--warehouse-dir", track.place(OUT));
         List<String> schema = List.of("--", "--schema", "many");
+        Callable<Path> files = () -> track.fetch(OUT).resolve("*");
         return field(List.of(
-                Entrant.ladle(venue.ladle(flags, schema), postgres().filesHold(out().resolve("*"), rows)),
+                Entrant.ladle(
+                        track.ladle("import-all-tables", flags, schema),
+                        postgres().filesHold(files, rows)),
                 Entrant.peer(
-                        "Sqoop --direct",
-                        venue.sqoop(flags, "--direct", "-m", 1, schema),
-                        postgres().filesHold(out().resolve("*"), rows, "--direct"))));
+                                "Sqoop --direct",
+                                track.sqoop("import-all-tables", flags, "--direct", "-m", 1, schema),
+                                postgres().filesHold(files, rows, "--direct"))
+                        .that(Entrant.Runs.WITHOUT_MAP_TASKS)));
     }
 
-    private Step ladle(Object... flags) {
-        return venue.ladle("import", postgres().database().flags(), "--target-dir", out(), flags);
+    private Step ladle(Object... flags) throws Exception {
+        return track.ladle("import", login(), "--target-dir", track.place(OUT), flags);
     }
 
-    private Step sqoop(Object... flags) {
-        return venue.sqoop("import", postgres().database().flags(), "--target-dir", out(), flags);
+    private Step sqoop(Object... flags) throws Exception {
+        return track.sqoop("import", login(), "--target-dir", track.place(OUT), flags);
     }
 
-    private Entrant sqoopDirect(String rows, Object... flags) {
-        return Entrant.peer(
-                "Sqoop --direct", sqoop("--direct", flags), postgres().filesHold(out(), rows, "--direct"));
+    /** The direct mode pipes one psql into the files, and starts no job. */
+    private List<Entrant> sqoopBothWays(String rows, Object... flags) throws Exception {
+        return List.of(
+                Entrant.peer("Sqoop --direct", sqoop("--direct", flags), holds(rows, "--direct"))
+                        .that(Entrant.Runs.WITHOUT_MAP_TASKS),
+                Entrant.peer("Sqoop", sqoop(flags), holds(rows)));
     }
 
-    private Entrant spark(String format) throws IOException {
+    private Entrant spark(Shape shape, String format) throws Exception {
+        String key = shape.splitColumn();
+        String greatest = postgres()
+                .database()
+                .rows("SELECT max(" + key + ") FROM " + shape.table())
+                .get(0);
         Step work = venue.spark(
-                "CREATE TEMPORARY VIEW source USING jdbc OPTIONS (" + postgres().sparkOptions(LINEITEM.table())
-                        + ", partitionColumn 'l_orderkey', lowerBound 1, upperBound 750000, numPartitions 2)",
-                "INSERT OVERWRITE DIRECTORY '" + out() + "' USING " + format + " SELECT * FROM source");
-        return Entrant.peer("Spark", work, postgres().filesHold(out(), "SELECT * FROM " + LINEITEM.table()));
+                "CREATE TEMPORARY VIEW source USING jdbc OPTIONS (" + postgres().sparkOptions(shape.table())
+                        + ", partitionColumn '" + key + "', lowerBound 0, upperBound " + greatest
+                        + ", numPartitions 2)",
+                "INSERT OVERWRITE DIRECTORY '" + venue.path(OUT) + "' USING " + format + " SELECT * FROM source");
+        return Entrant.spark(work, holds(all(shape)));
     }
 
     private Entrant psql(String table, int workers) {
@@ -165,34 +192,41 @@ record ImportRaces(Venue venue) {
                         .rows("SELECT pg_relation_size('" + table + "') / 8192 / 2")
                         .get(0) + ",0)'";
         List<String> halves = workers == 1 ? List.of("true") : List.of("ctid < " + middle, "ctid >= " + middle);
+        Path out = venue.path(OUT);
         List<String> scripts = IntStream.range(0, workers)
                 .mapToObj(half -> "\\copy (SELECT * FROM " + table + " WHERE " + halves.get(half) + ") TO '"
-                        + out().resolve("part-" + half) + "' csv")
+                        + out.resolve("part-" + half) + "' csv")
                 .toList();
-        Step makeRoom = () -> Files.createDirectories(out());
-        return Entrant.ceiling(
-                "psql",
-                makeRoom.then(postgres().psql(scripts)),
-                postgres().filesHold(out(), "SELECT * FROM " + table, "--direct"));
+        Step makeRoom = () -> Files.createDirectories(out);
+        return Entrant.client(
+                "psql", makeRoom.then(postgres().psql(scripts)), holds("SELECT * FROM " + table, "--direct"));
+    }
+
+    private Race.Field against(Entrant ladle, List<Entrant> peers) {
+        return field(Stream.concat(Stream.of(ladle), peers.stream()).toList());
     }
 
     private Race.Field field(List<Entrant> entrants) {
-        return new Race.Field(venue.delete(out(), state()), entrants);
+        return new Race.Field(track.delete(OUT, "state"), entrants);
+    }
+
+    private Step holds(String rows, Object... exportFlags) {
+        return postgres().filesHold(() -> track.fetch(OUT), rows, exportFlags);
+    }
+
+    private static String all(Shape shape) {
+        return "SELECT * FROM " + shape.table();
     }
 
     private static List<Object> inTwo() {
         return List.of("--split-by", "l_orderkey", "-m", 2);
     }
 
+    private List<String> login() throws Exception {
+        return track.login(postgres().database());
+    }
+
     private Warehouse postgres() {
         return venue.postgres();
-    }
-
-    private Path out() {
-        return venue.path("out");
-    }
-
-    private Path state() {
-        return venue.path("state");
     }
 }

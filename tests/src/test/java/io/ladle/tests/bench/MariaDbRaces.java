@@ -14,13 +14,16 @@ import java.util.stream.Collectors;
 /** A million lineitem rows out of MariaDB and into it. */
 final class MariaDbRaces {
     private static final Shape MILLION = Shape.lineitem(1_000_000);
+    private static final String TEXT = "for-mariadb";
 
     private final Venue venue;
+    private final Track track;
     private MariaDbServer server;
     private TestDatabase database;
 
-    MariaDbRaces(Venue venue) {
+    MariaDbRaces(Venue venue, Track track) {
         this.venue = venue;
+        this.track = track;
     }
 
     List<Race> races() {
@@ -32,8 +35,10 @@ final class MariaDbRaces {
     private Race.Field toText() throws Exception {
         start();
         Path out = venue.path("out");
-        List<Object> flags = List.of("--table", "source", "--target-dir", out);
-        Step check = emptyTables().then(() -> loadByClient(out, "target").run()).then(this::targetEqualsSource);
+        List<Object> flags = List.of("--table", "source", "--target-dir", track.place("out"));
+        Step check = emptyTables()
+                .then(() -> loadByClient(track.fetch("out"), "target").run())
+                .then(this::targetEqualsSource);
         Step dump = () -> {
             Files.createDirectories(out);
             ProcessBuilder client = client("--quick", "--batch", "--skip-column-names", "-e", "SELECT * FROM source");
@@ -41,14 +46,14 @@ final class MariaDbRaces {
                     .run();
         };
         return new Race.Field(
-                venue.delete(out),
+                track.delete("out"),
                 List.of(
-                        Entrant.ladle(venue.ladle("import", database.flags(), flags), check),
+                        Entrant.ladle(track.ladle("import", track.login(database), flags), check),
                         Entrant.peer(
                                 "Sqoop",
-                                venue.sqoop("import", forSqoop(), flags, "--split-by", "l_orderkey", "-m", 2),
+                                track.sqoop("import", forSqoop(), flags, "--split-by", "l_orderkey", "-m", 2),
                                 check),
-                        Entrant.ceiling(
+                        Entrant.client(
                                 "mariadb",
                                 dump,
                                 () -> assertThat(DataFiles.lines(out)).hasSize((int) MILLION.rows()))));
@@ -56,15 +61,18 @@ final class MariaDbRaces {
 
     private Race.Field fromText() throws Exception {
         start();
-        List<Object> flags = List.of("--table", "target", "--staging-table", "staging", "--export-dir", text());
+        List<Object> flags =
+                List.of("--table", "target", "--staging-table", "staging", "--export-dir", track.place(TEXT));
         return new Race.Field(
                 emptyTables(),
                 List.of(
-                        Entrant.ladle(venue.ladle("export", database.flags(), flags), this::targetEqualsSource),
+                        Entrant.ladle(track.ladle("export", track.login(database), flags), this::targetEqualsSource),
                         Entrant.peer(
-                                "Sqoop", venue.sqoop("export", forSqoop(), flags, "-m", 2), this::targetEqualsSource),
-                        Entrant.ceiling(
-                                "mariadb, not staged", loadByClient(text(), "target"), this::targetEqualsSource)));
+                                "Sqoop", track.sqoop("export", forSqoop(), flags, "-m", 2), this::targetEqualsSource),
+                        Entrant.client(
+                                "mariadb, not staged",
+                                loadByClient(venue.path(TEXT), "target"),
+                                this::targetEqualsSource)));
     }
 
     private void start() throws Exception {
@@ -74,23 +82,23 @@ final class MariaDbRaces {
         server = venue.keep(MariaDbServer.startWithStockSettings());
         database = server.newDatabase();
         Warehouse postgres = venue.postgres();
-        venue.ladle(
+        track.ladle(
                         "import",
-                        postgres.database().flags(),
+                        track.login(postgres.database()),
                         "--table",
                         postgres.table(MILLION),
                         "--target-dir",
-                        text(),
+                        track.place(TEXT),
                         "--no-manifest")
                 .run();
         database.execute("CREATE TABLE source (" + MILLION.columns() + ", PRIMARY KEY (" + MILLION.key() + "))");
-        loadByClient(text(), "source").run();
+        loadByClient(track.fetch(TEXT), "source").run();
         database.execute("ANALYZE TABLE source");
     }
 
     /** Sqoop knows only this URL, and gets Connector/J for it. */
-    private List<String> forSqoop() {
-        return MariaDbServer.withMySqlUrl(database).flags();
+    private List<String> forSqoop() throws Exception {
+        return track.login(MariaDbServer.withMySqlUrl(database));
     }
 
     private Step emptyTables() {
@@ -123,9 +131,5 @@ final class MariaDbRaces {
         String names = MILLION.columns().replaceAll("(l_\\w+) (\\w+(\\([\\d,]+\\))?( NOT NULL)?)", "$1");
         String checksum = "SELECT count(*), sum(crc32(concat_ws('|', " + names + "))) FROM ";
         assertThat(database.rows(checksum + "target")).isEqualTo(database.rows(checksum + "source"));
-    }
-
-    private Path text() {
-        return venue.path("for-mariadb");
     }
 }

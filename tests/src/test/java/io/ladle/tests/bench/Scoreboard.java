@@ -19,7 +19,7 @@ final class Scoreboard {
 
     static String table(List<Standing> standings) {
         StringBuilder table = new StringBuilder("""
-                | Race | Job | Ladle | Peers | Own client | Ratio | Target |
+                | Race | Job | Ladle | Peers | Floor | Ratio | Target |
                 | --- | --- | --- | --- | --- | --- | --- |
                 """);
         for (Standing standing : standings) {

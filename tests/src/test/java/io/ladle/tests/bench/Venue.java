@@ -3,6 +3,7 @@ package io.ladle.tests.bench;
 import static org.awaitility.Awaitility.await;
 
 import io.ladle.sandbox.Checkout;
+import io.ladle.sandbox.Cluster;
 import io.ladle.testing.Cli;
 import io.ladle.tests.peer.SparkPeer;
 import io.ladle.tests.peer.SqoopPeer;
@@ -18,12 +19,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.oozie.client.OozieClientException;
 
 /** A scratch directory, the servers that the races have started, and the programs that compete. */
 final class Venue implements AutoCloseable {
     private final Path scratch = Files.createTempDirectory("ladle_bench");
     private final Deque<AutoCloseable> servers = new ArrayDeque<>();
     private Warehouse warehouse;
+    private Cluster cluster;
 
     Venue() throws IOException {}
 
@@ -41,6 +44,14 @@ final class Venue implements AutoCloseable {
             warehouse = keep(new Warehouse(this));
         }
         return warehouse;
+    }
+
+    Cluster cluster() throws IOException, OozieClientException {
+        if (cluster == null) {
+            cluster = keep(Cluster.start(Checkout.find()));
+            SqoopPeer.installSharelib(cluster);
+        }
+        return cluster;
     }
 
     Step delete(Path... directories) {
@@ -67,9 +78,16 @@ final class Venue implements AutoCloseable {
     }
 
     Step spark(String... statements) throws IOException {
-        // Padding char(n) again would slow Spark down, and keeps it from inserting into such a column.
-        String noPadding = "-Dspark.sql.legacy.charVarcharAsString=true";
-        return together(List.of(new SparkPeer(path("spark"), noPadding).process(List.of(statements))));
+        return together(List.of(spark().process(List.of(statements))));
+    }
+
+    Step sparkWithHive(String... statements) throws IOException {
+        return together(List.of(spark().processWithHive(List.of(statements))));
+    }
+
+    /** Padding char(n) again would slow Spark down, and keeps it from inserting into such a column. */
+    private SparkPeer spark() {
+        return new SparkPeer(path("spark"), "-Dspark.sql.legacy.charVarcharAsString=true");
     }
 
     Step program(Map<String, String> environment, Object... command) {

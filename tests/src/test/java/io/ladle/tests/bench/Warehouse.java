@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 
 /** The PostgreSQL server of the races, with stock settings: its tables, and the checks against them. */
 final class Warehouse implements AutoCloseable {
@@ -36,7 +37,7 @@ final class Warehouse implements AutoCloseable {
     /** Creates the table if this is the first race to need it, and returns its name. */
     String table(Shape shape) {
         if (created.add(shape)) {
-            database.execute(
+            settled(
                     "CREATE TABLE " + shape.table() + " (" + shape.columns() + ")",
                     "SELECT setseed(0.5)",
                     "INSERT INTO " + shape.table() + " SELECT " + shape.values() + " FROM generate_series(0, "
@@ -49,10 +50,12 @@ final class Warehouse implements AutoCloseable {
 
     /** Runs statements, and then has the server write out what they changed, so that no timed run pays for it. */
     Step prepare(String... statements) {
-        return () -> {
-            database.execute(statements);
-            database.as(PostgresServer.SUPERUSER).execute("CHECKPOINT");
-        };
+        return () -> settled(statements);
+    }
+
+    private void settled(String... statements) {
+        database.execute(statements);
+        database.as(PostgresServer.SUPERUSER).execute("CHECKPOINT");
     }
 
     /** One psql for each script, all at once. */
@@ -89,8 +92,9 @@ final class Warehouse implements AutoCloseable {
     }
 
     /** Checks files by loading them into a table. Files with the same lines as some that passed need no second load. */
-    Step filesHold(Path directory, String query, Object... exportFlags) {
+    Step filesHold(Callable<Path> files, String query, Object... exportFlags) {
         return () -> {
+            Path directory = files.call();
             String output = query + fingerprint(directory.endsWith("*") ? directory.getParent() : directory);
             if (!provenOutputs.contains(output)) {
                 database.execute(

@@ -45,6 +45,15 @@ public final class SparkPeer {
         return process("spark", statements);
     }
 
+    /** The same, with {@link MetastorePeer#HIVE_2} as its catalog. With no statements it serves those of its input. */
+    public ProcessBuilder processWithHive(List<String> statements) throws IOException {
+        List<String> options = new ArrayList<>(jvmOptions);
+        options.add("-Dspark.sql.catalogImplementation=hive");
+        options.add("-Dspark.hadoop.hive.metastore.uris=" + MetastorePeer.HIVE_2.uri());
+        options.add("-Dspark.hadoop.hive.exec.scratchdir=" + scratch.resolve("scratch"));
+        return new SparkPeer(scratch, options.toArray(String[]::new)).process("spark-hive", statements);
+    }
+
     /**
      * Runs a statement in the one Spark that all tests share, which goes through {@link MetastorePeer#HIVE_2}. Each row
      * is its values joined by {@code |}, with {@code NULL} for a missing one and hex for bytes.
@@ -80,9 +89,6 @@ public final class SparkPeer {
                 "-Xmx1g",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
-                "-Dspark.sql.catalogImplementation=hive",
-                "-Dspark.hadoop.hive.metastore.uris=" + MetastorePeer.HIVE_2.uri(),
-                "-Dspark.hadoop.hive.exec.scratchdir=" + directory.resolve("scratch"),
                 "-Dspark.master=local[1]",
                 "-Dspark.sql.shuffle.partitions=1",
                 "-Dspark.sql.adaptive.enabled=false",
@@ -91,9 +97,8 @@ public final class SparkPeer {
                 "-Dspark.sql.filesourceTableRelationCacheSize=0",
                 "-Dspark.sql.hive.filesourcePartitionFileCacheSize=0");
         Path log = directory.resolve("log");
-        Process process = spark.process("spark-hive", List.of())
-                .redirectError(log.toFile())
-                .start();
+        Process process =
+                spark.processWithHive(List.of()).redirectError(log.toFile()).start();
         return new Shell(process.outputWriter(UTF_8), process.inputReader(UTF_8), log);
     }
 

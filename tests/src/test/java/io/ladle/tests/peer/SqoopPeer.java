@@ -65,8 +65,9 @@ public final class SqoopPeer {
     public static void installSharelib(Cluster cluster) throws IOException, OozieClientException {
         Checkout checkout = Checkout.find();
         List<Path> jars = new ArrayList<>(Checkout.jars(checkout.root().resolve("tests/target/sqoop")));
-        jars.addAll(Checkout.jars(checkout.sharelib()));
-        jars.removeIf(jar -> !jar.getFileName().toString().matches("(sqoop|commons-lang|avro|postgresql)-.*"));
+        Checkout.jars(checkout.sharelib()).stream()
+                .filter(jar -> jar.getFileName().toString().startsWith("postgresql-"))
+                .forEach(jars::add);
         jars.add(checkout.oozieJars().resolve("org.apache.oozie.oozie-sharelib-sqoop.jar"));
         String sharelib = "share/lib/" + cluster.hdfs().list("share/lib").get(0) + "/sqoop/";
         for (Path jar : jars) {

@@ -1,0 +1,129 @@
+package io.ladle.tests.bench;
+
+import io.ladle.sandbox.Cluster;
+import io.ladle.testing.Cli;
+import io.ladle.testing.TestDatabase;
+import io.ladle.tests.bench.Entrant.Role;
+import io.ladle.tests.bench.Entrant.Runs;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+
+/** One action on the sandbox, from the submission of its workflow to the end: Ladle's against Oozie's own for Sqoop. */
+record OozieTrack(Venue venue, Work work) implements Track {
+    private static final String WORKFLOW = """
+            <workflow-app xmlns="uri:oozie:workflow:1.0" name="race">
+              <global><resource-manager>${resourceManager}</resource-manager><name-node>${nameNode}</name-node></global>
+              <start to="work"/>
+              <action name="work">%s<ok to="end"/><error to="fail"/></action>
+              <kill name="fail"><message>${wf:errorMessage('work')}</message></kill>
+              <end name="end"/>
+            </workflow-app>""";
+
+    /** Where the rows are moved. */
+    enum Work {
+        WHERE_IT_LIKES,
+        IN_MAP_TASKS
+    }
+
+    @Override
+    public String name() {
+        return work == Work.IN_MAP_TASKS ? "yarn" : "oozie";
+    }
+
+    @Override
+    public String place(String name) throws Exception {
+        return cluster().hdfs().url(name);
+    }
+
+    @Override
+    public Path fetch(String name) throws Exception {
+        Path copy = venue.path("fetched");
+        venue.delete(copy).run();
+        files().copyToLocalFile(false, hdfs(name), hdfs(copy.toUri().toString()), true);
+        return copy;
+    }
+
+    @Override
+    public boolean has(String name) throws Exception {
+        return cluster().hdfs().exists(name);
+    }
+
+    @Override
+    public Step delete(String... names) {
+        return () -> {
+            for (String name : names) {
+                files().delete(hdfs(name), true);
+            }
+        };
+    }
+
+    @Override
+    public Step copy(String from, String to) {
+        return () -> FileUtil.copy(files(), hdfs(from), files(), hdfs(to), false, files().getConf());
+    }
+
+    @Override
+    public List<String> login(TestDatabase database) throws Exception {
+        String file = cluster().hdfs().write("passwords/" + database.password().hashCode(), database.password());
+        return List.of("--connect", database.url(), "--username", database.user(), "--password-file", file);
+    }
+
+    @Override
+    public Step ladle(String tool, Object... flags) {
+        List<String> onYarn = work == Work.IN_MAP_TASKS ? List.of("--run-on", "yarn", "-m", "2") : List.of();
+        return action("<ladle xmlns='uri:oozie:ladle-action:1.0'><" + tool + "/>" + args(onYarn, flags) + "</ladle>");
+    }
+
+    /** The class that Sqoop generates must be in its working directory for the launcher to find it. */
+    @Override
+    public Step sqoop(String tool, Object... flags) {
+        List<String> words = new ArrayList<>(Cli.words(tool, flags));
+        if (!tool.equals("eval")) {
+            words.addAll(words.contains("--") ? words.indexOf("--") : words.size(), List.of("--bindir", "."));
+        }
+        return action("<sqoop xmlns='uri:oozie:sqoop-action:1.0'>" + args(words) + "</sqoop>");
+    }
+
+    /** An action that does nothing takes the place of the databases' own clients. */
+    @Override
+    public List<Entrant> admit(List<Entrant> entrants) {
+        List<Entrant> admitted = entrants.stream()
+                .filter(entrant -> entrant.runs() != Runs.ONLY_AS_A_COMMAND)
+                .filter(entrant -> entrant.runs() != Runs.WITHOUT_MAP_TASKS || work != Work.IN_MAP_TASKS)
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (work == Work.WHERE_IT_LIKES) {
+            Step idle = action("<java><main-class>org.apache.hadoop.util.PlatformName</main-class></java>");
+            admitted.add(new Entrant("an empty action", Role.CEILING, Runs.WITHOUT_MAP_TASKS, idle, Step.NOTHING));
+        }
+        return admitted;
+    }
+
+    private Step action(String xml) {
+        return () -> cluster()
+                .runWorkflow(WORKFLOW.formatted(xml), Map.of("oozie.use.system.libpath", "true"))
+                .awaitSuccess();
+    }
+
+    private Cluster cluster() throws Exception {
+        return venue.cluster();
+    }
+
+    private FileSystem files() throws Exception {
+        return cluster().hdfs().fileSystem();
+    }
+
+    private static String args(Object... words) {
+        return Cli.words(words).stream()
+                .map(word -> "<arg>" + word.replace("&", "&amp;").replace("<", "&lt;") + "</arg>")
+                .collect(Collectors.joining());
+    }
+
+    private static org.apache.hadoop.fs.Path hdfs(String path) {
+        return new org.apache.hadoop.fs.Path(path);
+    }
+}
