@@ -20,14 +20,18 @@ final class LoadDataEncoder extends RowEncoder {
 
     private final Client client;
     private final String sql;
+    private final boolean[] padded;
 
     LoadDataEncoder(Client client, JdbcSyntax syntax, TableName table, Schema columns) {
         super(columns);
         this.client = client;
+        padded = new boolean[forms.length];
         StringJoiner fields = new StringJoiner(", ");
         StringJoiner assignments = new StringJoiner(", ", " SET ", "").setEmptyValue("");
         for (int column = 0; column < forms.length; column++) {
             String name = syntax.quote(columns.column(column).name());
+            padded[column] =
+                    MySqlTypes.baseName(columns.column(column).databaseType()).equals("char");
             String variable = "@ladle" + column;
             // The server scans the stream as UTF-8, and would take a bit's digit for a character.
             switch (forms[column]) {
@@ -61,6 +65,10 @@ final class LoadDataEncoder extends RowEncoder {
         byte[] heap = batch.heap();
         int from = batch.offsetAt(row, column);
         int length = batch.lengthAt(row, column);
+        // The server would only read the spaces to drop them.
+        while (padded[column] && length > 0 && heap[from + length - 1] == ' ') {
+            length--;
+        }
         byte[] bytes = room(Math.multiplyExact(2, length));
         int at = end;
         for (int index = from; index < from + length; index++) {

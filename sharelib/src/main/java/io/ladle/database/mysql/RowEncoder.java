@@ -25,9 +25,10 @@ abstract class RowEncoder {
 
     private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(US_ASCII);
     private static final int FIRST_YEAR_TAKEN_LITERALLY = 100;
+    private static final int LARGEST_BUFFER_KEPT = 12 << 20;
 
     /** The rows so far, up to {@link #end}. */
-    byte[] out = new byte[256 * 1024];
+    byte[] out = {};
 
     int end;
 
@@ -75,6 +76,18 @@ abstract class RowEncoder {
 
     /** How many bytes are worth a statement. */
     abstract long bytesPerStatement();
+
+    /** Whether a huge row has made the buffer so large that the heap may have no room for a second. */
+    final boolean isSwollen() {
+        return out.length > LARGEST_BUFFER_KEPT;
+    }
+
+    final void clear() {
+        end = 0;
+        if (isSwollen()) {
+            out = new byte[0];
+        }
+    }
 
     /** Whether the value is NULL. The server would put the present time into a TIMESTAMP that takes no NULL. */
     final boolean isNull(RowBatch batch, int row, int column) {
