@@ -26,6 +26,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads as of one SCN where the user may learn the SCN and flash back, and else as any JDBC database. */
@@ -41,6 +42,8 @@ final class OracleSource extends JdbcSource {
 
     /** Flashback is not for a remote table, a temporary one, an external one, or a query with two columns of one name. */
     private static final Set<Integer> NO_FLASHBACK = Set.of(2070, 8187, 30657, 918);
+
+    private static final Pattern WITH_CLAUSE = Pattern.compile("(^|\\()\\s*WITH\\b", Pattern.CASE_INSENSITIVE);
 
     private static final String WRITERS = """
             SELECT t.inst_id || '.' || t.xidusn || '.' || t.xidslot || '.' || t.xidsqn,
@@ -58,13 +61,21 @@ final class OracleSource extends JdbcSource {
     public Snapshot snapshot(List<Selection> selections) throws SQLException {
         join(Snapshot.UNSHARED);
         OracleOptions options = new OracleOptions(session.settings());
-        Snapshot snapshot = shareable(selections, options.scn());
+        Snapshot snapshot = selections.stream().anyMatch(this::hasNamedSubquery)
+                ? Snapshot.UNSHARED
+                : shareable(selections, options.scn());
         if (!snapshot.isShared() && options.demandsOneScn()) {
             throw new FailureException(
-                    "A consistent read was asked for, and this user cannot make one. It needs FLASHBACK on the table, and EXECUTE on DBMS_FLASHBACK or SELECT on V_$DATABASE.");
+                    "A consistent read was asked for, and cannot be made. It needs FLASHBACK on the table, EXECUTE on DBMS_FLASHBACK or SELECT on V_$DATABASE, and a query with no WITH clause.");
         }
         oracle.hold(snapshot, selections);
         return snapshot;
+    }
+
+    /** Oracle's manual allows no AS OF on the name of a WITH clause, so one around the query may not reach its tables. */
+    private boolean hasNamedSubquery(Selection selection) {
+        return selection.origin() instanceof Selection.FromQuery query
+                && syntax.parse(query.sql()).mentions(WITH_CLAUSE);
     }
 
     private Snapshot shareable(List<Selection> selections, String wanted) throws SQLException {

@@ -6,6 +6,8 @@ import io.ladle.database.Table;
 import io.ladle.database.jdbc.JdbcChanges;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.Session;
+import io.ladle.row.Column;
+import io.ladle.row.FailureException;
 import io.ladle.row.Schema;
 import java.sql.SQLException;
 import java.util.List;
@@ -24,13 +26,33 @@ final class SqlServerChanges extends JdbcChanges {
 
     @Override
     protected String update(Table target, StagedRows rows, Match match, List<String> assigned) {
+        requireAlike(target, rows);
         return super.update(target, rows, match, assigned) + ";";
     }
 
     @Override
     protected long insertWhere(Table target, StagedRows rows, String where) throws SQLException {
+        requireAlike(target, rows);
         return new IdentityInsert(session, syntax, target, rows.columns())
                 .during(() -> super.insertWhere(target, rows, where));
+    }
+
+    /** Values were checked against the staging table's types. From a user's own, the server could still change them. */
+    private static void requireAlike(Table target, StagedRows rows) {
+        Table staging = rows.tables().get(0);
+        for (String name : rows.columns().names()) {
+            Column from = staging.schema().column(name);
+            Column to = target.schema().column(name);
+            boolean recoded = SqlServerTypes.hasCodePage(to) && !SqlServerTypes.hasCodePage(from);
+            boolean rounded = to.databaseType().endsWith("datetime")
+                    && from.databaseType().equals("datetime2");
+            if (recoded || rounded) {
+                throw new FailureException(
+                        "The column %s of %s is %s, and %s has it as %s. Make the tables alike, or say how to convert the rows with --migrate-sql."
+                                .formatted(
+                                        name, staging.name(), from.databaseType(), target.name(), to.databaseType()));
+            }
+        }
     }
 
     /** No semicolon need part two statements. COMMIT and ROLLBACK are reserved, so they mean nothing else. */

@@ -12,6 +12,7 @@ import io.ladle.row.RowWriter;
 import io.ladle.row.Schema;
 import io.ladle.row.UsageException;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,6 +24,9 @@ final class SqlServerSink extends JdbcSink {
             SELECT 1 FROM sys.objects o WHERE o.object_id = OBJECT_ID(?) AND (o.type <> 'U' OR @@VERSION LIKE 'Babelfish%'
                 OR EXISTS (SELECT 1 FROM sys.indexes i WHERE i.object_id = o.object_id AND i.ignore_dup_key = 1)
                 OR EXISTS (SELECT 1 FROM sys.triggers t WHERE t.parent_id = o.object_id AND t.is_instead_of_trigger = 1))""";
+
+    private static final String WITH_DEFAULTS =
+            "SELECT name FROM sys.columns WHERE object_id = OBJECT_ID(?) AND default_object_id <> 0";
 
     private static final Set<String> NOT_FOR_BULK_COPY =
             Set.of("sql_variant", "geometry", "geography", "hierarchyid", "json", "vector");
@@ -39,7 +43,11 @@ final class SqlServerSink extends JdbcSink {
         SQLServerBulkCopyOptions options = options(session.settings());
         String name = syntax.quote(table.name());
         SqlServerTypes ofTable = sqlServerTypes.ofTable(session, name);
-        if (columns.columns().stream().noneMatch(column -> NOT_FOR_BULK_COPY.contains(column.databaseType()))
+        // The option that keeps NULLs turns off defaults, perhaps also those of the columns that are not loaded.
+        List<String> defaulted = session.strings(WITH_DEFAULTS, name);
+        options.setKeepNulls(columns.names().containsAll(defaulted));
+        if ((options.isKeepNulls() || Collections.disjoint(columns.names(), defaulted))
+                && columns.columns().stream().noneMatch(column -> NOT_FOR_BULK_COPY.contains(column.databaseType()))
                 && session.strings(NEEDS_INSERTS, name).isEmpty()) {
             List<ColumnMapping.Check> checks =
                     columns.columns().stream().map(ofTable::check).toList();
@@ -49,13 +57,12 @@ final class SqlServerSink extends JdbcSink {
                 .around(new JdbcSink(session, syntax, ofTable).load(table, columns));
     }
 
-    /** Each default of the driver's would lose something: constraints, triggers, identities, NULLs, or a long load. */
+    /** Each default of the driver's would lose something: constraints, triggers, identities, or a long load. */
     static SQLServerBulkCopyOptions options(ConnectionSettings settings) throws SQLException {
         SQLServerBulkCopyOptions options = new SQLServerBulkCopyOptions();
         options.setCheckConstraints(true);
         options.setFireTriggers(true);
         options.setKeepIdentity(true);
-        options.setKeepNulls(true);
         options.setBulkCopyTimeout(0);
         Optional<String> hints = settings.option("table-hints");
         if (hints.filter(hint -> !hint.strip().equalsIgnoreCase("TABLOCK")).isPresent()) {

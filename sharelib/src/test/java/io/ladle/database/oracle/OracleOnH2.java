@@ -30,7 +30,9 @@ public final class OracleOnH2 extends StandIn {
             CREATE VIEW sys.all_cons_columns AS SELECT table_schema owner, constraint_name, column_name, ordinal_position position
                 FROM information_schema.key_column_usage;
             CREATE VIEW sys.all_tables AS SELECT table_schema owner, table_name, 'NO' nested, 'N' secondary, 'NO' dropped,
-                NULL iot_name, row_count_estimate num_rows, 10 avg_row_len FROM information_schema.tables WHERE table_type = 'BASE TABLE';
+                NULL iot_name, row_count_estimate num_rows, 10 avg_row_len, row_count_estimate blocks, NULL iot_type, 'N' temporary
+                FROM information_schema.tables WHERE table_type = 'BASE TABLE';
+            CREATE TABLE sys.all_external_tables (owner VARCHAR, table_name VARCHAR);
             CREATE VIEW sys.all_views AS SELECT table_schema owner, table_name view_name FROM information_schema.views;
             CREATE VIEW sys.all_users AS SELECT schema_name username FROM information_schema.schemata;
             CREATE VIEW sys.all_synonyms AS SELECT synonym_schema owner, synonym_name, synonym_for_schema table_owner,
@@ -49,6 +51,8 @@ public final class OracleOnH2 extends StandIn {
                 "SYS_EXTRACT_UTC\\(([^)]+)\\)",
                 "CAST(LEFT(CAST($1 AT TIME ZONE 'UTC' AS VARCHAR), LENGTH(CAST($1 AT TIME ZONE 'UTC' AS VARCHAR)) - 3) AS TIMESTAMP(9))");
         rewrite("HEXTORAW\\(", "(X");
+        rewrite(" AS OF SCN \\d+| SAMPLE BLOCK \\([\\d.]+\\)|ROWIDTOCHAR|CHARTOROWID", "");
+        rewrite("\\bROWID\\b", "_ROWID_");
         rewrite(" PURGE$", "");
     }
 

@@ -3,8 +3,10 @@ package io.ladle.database.oracle;
 import static io.ladle.testing.Rows.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.ladle.database.Capability;
+import io.ladle.database.Database;
 import io.ladle.database.DialectSuite;
 import io.ladle.database.Dialects;
 import io.ladle.database.Selection;
@@ -122,6 +124,42 @@ class OracleTest extends DialectSuite {
                         .parse("a = q'[it's; $CONDITIONS)]' AND $CONDITIONS")
                         .text())
                 .isEqualTo("a = q'[it's; $CONDITIONS)]' AND (1 = 1)");
+    }
+
+    @Test
+    void rowidRangesHoldEveryRowOfATableWithNoKeyOnce() throws Exception {
+        String table = create("id INTEGER, filler VARCHAR2(2000)");
+        fill(table, 2000, id -> values(id, "x".repeat(2000)));
+        analyze(table);
+        if (!real) {
+            database.close();
+            database = Dialects.open(server.settings(Map.of("oraoop.import.consistent.read.scn", "42")));
+        }
+
+        Plan plan = plan(all(table), by(null, 4));
+
+        assertThat(plan.method()).startsWith("ROWID ranges");
+        assertEachOnce(plan.readAll(), 2000);
+        assertBalanced(plan.readAll(), 4);
+    }
+
+    @Test
+    void aConsistentReadThatCannotBeMadeIsRefused() throws Exception {
+        assumeFalse(real, "The user has the grants");
+        Selection rows = all(numbers(1));
+
+        try (Database strict = Dialects.open(server.settings(Map.of("oraoop.import.consistent.read", "true")))) {
+            assertThatThrownBy(() -> strict.source().snapshot(List.of(rows))).hasMessageContaining("FLASHBACK");
+        }
+    }
+
+    @Test
+    void aQueryWithANamedSubqueryIsNotPassedOffAsReadAtAnScn() throws Exception {
+        Selection rows = Selection.ofQuery("/* all */ WITH n AS (SELECT id FROM " + numbers(1) + ") SELECT * FROM n");
+
+        try (Database past = Dialects.open(server.settings(Map.of("oraoop.import.consistent.read.scn", "42")))) {
+            assertThatThrownBy(() -> past.source().snapshot(List.of(rows))).hasMessageContaining("WITH clause");
+        }
     }
 
     @Test

@@ -89,7 +89,6 @@ class SqlServerDriverTest {
                         options.isCheckConstraints(),
                         options.isFireTriggers(),
                         options.isKeepIdentity(),
-                        options.isKeepNulls(),
                         options.isTableLock()))
                 .containsOnly(true);
         assertThat(options.getBulkCopyTimeout()).isZero();

@@ -6,15 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ladle.database.DatabaseTestBase;
 import io.ladle.database.Match;
+import io.ladle.database.StagedRows;
 import io.ladle.database.Table;
 import io.ladle.row.BadValueException;
 import io.ladle.row.RowWriter;
+import io.ladle.row.Schema;
 import io.ladle.testing.Rows;
 import io.ladle.testing.TestDatabase;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What H2 cannot imitate. The database's code page must be 1252, as it is by default. */
 @EnabledIfEnvironmentVariable(named = "LADLE_TEST_SQLSERVER_URL", matches = ".+")
@@ -56,6 +61,33 @@ class SqlServerOnlyTest extends DatabaseTestBase {
         execute("INSERT INTO " + table + " VALUES ('1582-10-10 00:00:00 +00:00')");
 
         assertThatThrownBy(() -> read(all(table))).hasMessageContaining("ten days");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {"id,a,b; 1|NULL|NULL|NULL", "id,a; 1|NULL|8|NULL", "id,c; 1|7|8|NULL"})
+    void aDefaultFillsOnlyAColumnThatIsNotLoaded(String loaded, String stored) throws Exception {
+        String name = create("id INT, a INT DEFAULT 7, b INT DEFAULT 8, c INT");
+        Table table = database.catalog().table(name);
+        Schema columns = table.schema().select(List.of(loaded.split(",")));
+        String[] values = Arrays.copyOf(new String[] {"1"}, columns.width());
+
+        Rows.write(columns, List.of(row(values)), database.sink().load(table, columns));
+        database.connection().commit();
+
+        assertThat(server.rows("SELECT * FROM " + name)).containsExactly(stored);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"NVARCHAR(9), VARCHAR(9)", "DATETIME2(3), DATETIME"})
+    void aStagingTableFromWhichTheServerWouldChangeValuesIsRefused(String staged, String wanted) throws SQLException {
+        Table staging = database.catalog().table(create("v " + staged));
+        Table target = database.catalog().table(create("v " + wanted));
+        StagedRows rows = StagedRows.all(List.of(staging), staging.schema());
+
+        assertThatThrownBy(() -> database.publisher().changes().insert(target, rows))
+                .hasMessageContaining("Make the tables alike");
     }
 
     @Test
