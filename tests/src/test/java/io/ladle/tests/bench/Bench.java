@@ -2,8 +2,6 @@ package io.ladle.tests.bench;
 
 import io.ladle.sandbox.Checkout;
 import io.ladle.tests.bench.Entrant.Role;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,11 +34,13 @@ public final class Bench {
                 }
                 return;
             }
+            Scoreboard board = new Scoreboard(Checkout.find().root().resolve("target/bench"), track.name(), races);
             List<Standing> standings = new ArrayList<>();
             for (Race race : races) {
                 if (names.isEmpty() || names.contains(race.name())) {
-                    standings.add(run(race, rounds, venue, track));
-                    save(standings, track);
+                    Standing standing = run(race, rounds, venue, track);
+                    standings.add(standing);
+                    board.post(standing);
                 }
             }
             System.out.println("\n" + Scoreboard.table(standings) + "\nThe table and its chart are in target/bench.");
@@ -119,11 +119,5 @@ public final class Bench {
         return entrant.role() == Role.PEER
                 && seconds.get(entrant)
                         > HOPELESS * standing.fastest(Role.PEER).orElseThrow().getValue();
-    }
-
-    private static void save(List<Standing> standings, Track track) throws Exception {
-        Path directory = Files.createDirectories(Checkout.find().root().resolve("target/bench"));
-        Files.writeString(directory.resolve(track.name() + ".md"), Scoreboard.table(standings));
-        Files.writeString(directory.resolve(track.name() + ".svg"), Scoreboard.chart(standings));
     }
 }

@@ -29,7 +29,12 @@ final class MariaDbRaces {
     List<Race> races() {
         return List.of(
                 new Race("mariadb-import", "MariaDB to text, 1 million rows", 2.5, this::toText),
-                new Race("mariadb-export", "Text to MariaDB, staged, 1 million rows", 3, this::fromText));
+                new Race(
+                        "mariadb-export",
+                        "Text to MariaDB, staged, 1 million rows",
+                        3,
+                        () -> fromText("--staging-table", "staging")),
+                new Race("mariadb-stream", "Text to MariaDB, 1 million rows", Race.USUAL_RATIO, this::fromText));
     }
 
     private Race.Field toText() throws Exception {
@@ -59,10 +64,9 @@ final class MariaDbRaces {
                                 () -> assertThat(DataFiles.lines(out)).hasSize((int) MILLION.rows()))));
     }
 
-    private Race.Field fromText() throws Exception {
+    private Race.Field fromText(String... staging) throws Exception {
         start();
-        List<Object> flags =
-                List.of("--table", "target", "--staging-table", "staging", "--export-dir", track.place(TEXT));
+        List<Object> flags = List.of("--table", "target", List.of(staging), "--export-dir", track.place(TEXT));
         return new Race.Field(
                 emptyTables(),
                 List.of(
