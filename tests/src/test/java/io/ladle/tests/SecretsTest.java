@@ -28,7 +28,9 @@ import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.security.alias.CredentialProvider;
 import org.apache.hadoop.security.alias.CredentialProviderFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Gives a password in each possible way, and looks for it in all that successes and failures leave behind. */
 @ExtendWith(MiniOozie.class)
@@ -50,7 +52,7 @@ class SecretsTest {
     }
 
     @Test
-    void aPasswordIsInNothingThatLadleWrites() throws Exception {
+    void aPasswordIsInNothingThatLadleWrites(@TempDir Path local) throws Exception {
         Set<String> commandLines = ConcurrentHashMap.newKeySet();
         ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor();
         watcher.scheduleWithFixedDelay(
@@ -74,6 +76,13 @@ class SecretsTest {
                     .isOne();
             assertThat(command("--connect", scene.database.url() + "?user=marked&password=" + MARKER))
                     .isZero();
+            Path properties = Files.writeString(local.resolve("properties"), "user=marked\npassword=" + MARKER);
+            assertThat(command("--connect", scene.database.url(), "--connection-param-file", properties))
+                    .isZero();
+            if (OS.LINUX.isCurrentOs()) {
+                assertThat(command("--connect", scene.database.url(), "--username", "marked", "-P"))
+                        .isZero();
+            }
             actions();
         } finally {
             watcher.shutdownNow();
@@ -102,10 +111,12 @@ class SecretsTest {
                 scene.directory + "/by-command" + printed.size(),
                 "--state",
                 scene.directory + "/state" + printed.size());
-        Command command = Command.run(
-                Checkout.find().command().toString(),
-                Map.of("HADOOP_CONF_DIR", cluster.sandbox().hadoopConfDir().toString()),
-                words.toArray(String[]::new));
+        String ladle = Checkout.find().command().toString();
+        Map<String, String> environment =
+                Map.of("HADOOP_CONF_DIR", cluster.sandbox().hadoopConfDir().toString());
+        Command command = words.contains("-P")
+                ? Command.onTerminal(Cli.words(ladle, words), environment, "Enter password: ", MARKER)
+                : Command.run(ladle, environment, words.toArray(String[]::new));
         printed.add(command.output());
         return command.exitCode();
     }
