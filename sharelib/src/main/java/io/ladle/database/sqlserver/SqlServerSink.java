@@ -45,7 +45,9 @@ final class SqlServerSink extends JdbcSink {
         SqlServerTypes ofTable = sqlServerTypes.ofTable(session, name);
         // The option that keeps NULLs turns off defaults, perhaps also those of the columns that are not loaded.
         List<String> defaulted = session.strings(WITH_DEFAULTS, name);
-        options.setKeepNulls(columns.names().containsAll(defaulted));
+        if (!columns.names().containsAll(defaulted)) {
+            options.setKeepNulls(false);
+        }
         if ((options.isKeepNulls() || Collections.disjoint(columns.names(), defaulted))
                 && columns.columns().stream().noneMatch(column -> NOT_FOR_BULK_COPY.contains(column.databaseType()))
                 && session.strings(NEEDS_INSERTS, name).isEmpty()) {
@@ -57,12 +59,13 @@ final class SqlServerSink extends JdbcSink {
                 .around(new JdbcSink(session, syntax, ofTable).load(table, columns));
     }
 
-    /** Each default of the driver's would lose something: constraints, triggers, identities, or a long load. */
+    /** Each default of the driver's would lose something: constraints, triggers, identities, NULLs, or a long load. */
     static SQLServerBulkCopyOptions options(ConnectionSettings settings) throws SQLException {
         SQLServerBulkCopyOptions options = new SQLServerBulkCopyOptions();
         options.setCheckConstraints(true);
         options.setFireTriggers(true);
         options.setKeepIdentity(true);
+        options.setKeepNulls(true);
         options.setBulkCopyTimeout(0);
         Optional<String> hints = settings.option("table-hints");
         if (hints.filter(hint -> !hint.strip().equalsIgnoreCase("TABLOCK")).isPresent()) {

@@ -89,6 +89,7 @@ class SqlServerDriverTest {
                         options.isCheckConstraints(),
                         options.isFireTriggers(),
                         options.isKeepIdentity(),
+                        options.isKeepNulls(),
                         options.isTableLock()))
                 .containsOnly(true);
         assertThat(options.getBulkCopyTimeout()).isZero();
