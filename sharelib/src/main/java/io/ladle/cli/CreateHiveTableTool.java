@@ -8,7 +8,7 @@ import io.ladle.transfer.Connector;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.hive.HiveTarget;
 import io.ladle.transfer.hive.TableCreator;
-import io.ladle.transfer.importing.Rows;
+import io.ladle.transfer.importing.RowSource;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -35,7 +35,7 @@ final class CreateHiveTableTool implements Tool {
         if (table == null) {
             throw new UsageException("Give --table.");
         }
-        Rows rows = Rows.ofTable(table);
+        RowSource rows = RowSource.ofTable(table);
         Connector connector = connection.connector(call);
         HiveTarget target =
                 hive.target(HiveTarget.Creation.IF_MISSING, format.settings(connector.settings(), call), call);

@@ -15,8 +15,8 @@ import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
 import io.ladle.transfer.importing.ImportRequest;
 import io.ladle.transfer.importing.Importer;
-import io.ladle.transfer.importing.Increment;
-import io.ladle.transfer.importing.Rows;
+import io.ladle.transfer.importing.RowSource;
+import io.ladle.transfer.increment.Increment;
 import io.ladle.transfer.task.Runner;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -48,19 +48,20 @@ final class ImportTool implements Tool {
 
     @Override
     public Report run(Call call) throws IOException {
-        Rows rows = rowFlags.rows();
+        RowSource rows = rowFlags.rows();
         Increment increment = incrementFlags.increment(call);
         ImportRequest request = request(connection.connector(call), rows, increment, call);
         Run run = runFlags.run(call);
         return runFlags.isDryRun() ? Importer.dryRun(request, run) : Importer.run(request, run);
     }
 
-    ImportRequest request(Connector connector, Rows rows, @Nullable Increment increment, Call call) throws IOException {
+    ImportRequest request(Connector connector, RowSource rows, @Nullable Increment increment, Call call)
+            throws IOException {
         FileSettings settings = format.settings(connector.settings(), call);
-        if (settings.format().equals("avro") && rows.origin() instanceof Rows.OfTable table) {
+        if (settings.format().equals("avro") && rows.origin() instanceof RowSource.OfTable table) {
             settings = settings.with(TypedOptions.RECORD_NAME, table.name());
         }
-        if (DirectText.startsNoJobInSqoop(settings) && rows.origin() instanceof Rows.OfTable) {
+        if (DirectText.startsNoJobInSqoop(settings) && rows.origin() instanceof RowSource.OfTable) {
             call.conf().unset(Runner.NEEDS_COUNTERS);
         }
         return new ImportRequest(

@@ -7,7 +7,7 @@ import io.ladle.format.Formats;
 import io.ladle.transfer.Execution;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
-import io.ladle.transfer.importing.Layout.WriteMode;
+import io.ladle.transfer.dataset.Layout.WriteMode;
 import io.ladle.transfer.merging.DirectoryMerge;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,8 +3,8 @@ package io.ladle.cli;
 import io.ladle.row.FailureException;
 import io.ladle.row.UsageException;
 import io.ladle.state.Cursor;
-import io.ladle.state.Ledger;
 import io.ladle.state.Position;
+import io.ladle.state.StateLog;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Report;
 import java.io.IOException;
@@ -79,18 +79,18 @@ final class StateTool implements Tool {
             throw new UsageException("\"state set\", and nothing else, takes --start-index, --last-value, --chunk-size,"
                     + " --next-chunk, --from and --rebind. It needs at least one.");
         }
-        Ledger ledger = Ledger.open(call.path(typed), call.conf());
-        if (ledger.isNew() && verb != Verb.SET) {
-            throw new FailureException("There is no state in " + ledger + ".");
+        StateLog stateLog = StateLog.open(call.path(typed), call.conf());
+        if (stateLog.isNew() && verb != Verb.SET) {
+            throw new FailureException("There is no state in " + stateLog + ".");
         }
         if (verb == Verb.HISTORY) {
-            return StateView.history(ledger.history());
+            return StateView.history(stateLog.history());
         }
         if (verb != Verb.SHOW) {
-            ledger.settle();
-            ledger.set(verb == Verb.RESET ? Position.NEW : changed(ledger.position(), call));
+            stateLog.settle();
+            stateLog.set(verb == Verb.RESET ? Position.NEW : changed(stateLog.position(), call));
         }
-        return StateView.current(ledger.newest());
+        return StateView.current(stateLog.newest());
     }
 
     private Position changed(Position before, Call call) throws IOException {

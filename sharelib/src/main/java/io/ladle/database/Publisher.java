@@ -15,7 +15,7 @@ public interface Publisher {
     Transactions transactions();
 
     /** The table of receipts in the target's schema, whether or not it exists. */
-    Ledger ledger(TableName target);
+    ReceiptTable receiptTable(TableName target);
 
     /** Locks that all exports into the target's schema share. */
     Locks locks(TableName target);

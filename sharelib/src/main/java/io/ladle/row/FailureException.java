@@ -13,7 +13,15 @@ public non-sealed class FailureException extends LadleException {
     }
 
     public FailureException(String message, @Nullable Throwable cause) {
-        super(message, cause);
+        this(ErrorCode.FAILURE, message, cause);
+    }
+
+    public FailureException(ErrorCode code, String message) {
+        this(code, message, null);
+    }
+
+    public FailureException(ErrorCode code, String message, @Nullable Throwable cause) {
+        super(code, message, cause);
     }
 
     @Override

@@ -7,8 +7,15 @@ public abstract sealed class LadleException extends RuntimeException
         permits UsageException, FailureException, TransientException {
     private static final long serialVersionUID = 1L;
 
-    LadleException(String message, @Nullable Throwable cause) {
+    private final ErrorCode code;
+
+    LadleException(ErrorCode code, String message, @Nullable Throwable cause) {
         super(message, cause);
+        this.code = code;
+    }
+
+    public ErrorCode code() {
+        return code;
     }
 
     public abstract int exitCode();

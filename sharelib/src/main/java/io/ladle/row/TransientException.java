@@ -13,7 +13,15 @@ public final class TransientException extends LadleException {
     }
 
     public TransientException(String message, @Nullable Throwable cause) {
-        super(message, cause);
+        this(ErrorCode.TEMPORARY, message, cause);
+    }
+
+    public TransientException(ErrorCode code, String message) {
+        this(code, message, null);
+    }
+
+    public TransientException(ErrorCode code, String message, @Nullable Throwable cause) {
+        super(code, message, cause);
     }
 
     @Override

@@ -13,7 +13,15 @@ public final class UsageException extends LadleException {
     }
 
     public UsageException(String message, @Nullable Throwable cause) {
-        super(message, cause);
+        this(ErrorCode.USAGE, message, cause);
+    }
+
+    public UsageException(ErrorCode code, String message) {
+        this(code, message, null);
+    }
+
+    public UsageException(ErrorCode code, String message, @Nullable Throwable cause) {
+        super(code, message, cause);
     }
 
     @Override

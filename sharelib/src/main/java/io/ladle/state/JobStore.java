@@ -94,7 +94,7 @@ public final class JobStore {
         return found;
     }
 
-    /** Where an incremental job keeps its {@link Ledger}. */
+    /** Where an incremental job keeps its {@link StateLog}. */
     public Path state(String name) {
         return new Path(home(name), "state");
     }

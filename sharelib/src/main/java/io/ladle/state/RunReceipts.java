@@ -20,9 +20,9 @@ public final class RunReceipts {
     private RunReceipts() {}
 
     /** @param work what the run is to do, since one identity may cover several imports */
-    public static Ledger open(RunIdentity identity, String work, Configuration conf) throws IOException {
+    public static StateLog open(RunIdentity identity, String work, Configuration conf) throws IOException {
         if (!identity.canRecur()) {
-            return Ledger.unrecorded(conf);
+            return StateLog.unrecorded(conf);
         }
         String name = Digests.of(identity.id(), work);
         // Each run tidies one shard of 256, so that no listing is long.
@@ -35,7 +35,7 @@ public final class RunReceipts {
                 volume.delete(entry.getPath());
             }
         }
-        return Ledger.open(new Path(shard, name), conf);
+        return StateLog.open(new Path(shard, name), conf);
     }
 
     private static Path root(Configuration conf) throws IOException {

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -61,8 +62,10 @@ public final class Json {
             }
             long version = number(document, VERSION);
             if (version > newestVersion) {
-                throw new FailureException(what + " has format version " + version + ", and this Ladle reads up to "
-                        + newestVersion + ". Upgrade Ladle.");
+                throw new FailureException(
+                        ErrorCode.RECORD_TOO_NEW,
+                        what + " has format version " + version + ", and this Ladle reads up to " + newestVersion
+                                + ". Upgrade Ladle.");
             }
             return reader.apply(document);
         } catch (JacksonException e) {
@@ -74,6 +77,10 @@ public final class Json {
 
     public static String text(JsonNode object, String key) {
         return required(object, key, object.path(key).isTextual(), "text").textValue();
+    }
+
+    public static @Nullable String textOrNull(JsonNode object, String key) {
+        return object.required(key).isNull() ? null : text(object, key);
     }
 
     public static long number(JsonNode object, String key) {
@@ -94,7 +101,7 @@ public final class Json {
     }
 
     private static FailureException damaged(String what, String detail, Exception cause) {
-        return new FailureException(what + " is damaged (" + detail + ").", cause);
+        return new FailureException(ErrorCode.RECORD_DAMAGED, what + " is damaged (" + detail + ").", cause);
     }
 
     private static JsonNode read(JsonParser parser, @Nullable JsonToken first) throws IOException {

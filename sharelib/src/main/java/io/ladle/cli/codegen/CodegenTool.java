@@ -12,10 +12,10 @@ import io.ladle.format.Formats;
 import io.ladle.row.Schema;
 import io.ladle.row.UsageException;
 import io.ladle.store.Json;
+import io.ladle.transfer.Extract;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.importing.DirectoryDestination;
-import io.ladle.transfer.importing.Extract;
-import io.ladle.transfer.importing.Rows;
+import io.ladle.transfer.importing.RowSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ public final class CodegenTool implements Tool {
 
     @Override
     public Report run(Call call) throws IOException {
-        Rows rows = rowFlags.rows();
+        RowSource rows = rowFlags.rows();
         FileSettings settings = Formats.named(Formats.TEXT)
                 .recorded(values.settings(Formats.TEXT, text.outputOptions(), call), Map.of());
         Extract extract = connection.connector(call).use(rows::resolve);

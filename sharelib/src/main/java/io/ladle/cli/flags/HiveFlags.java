@@ -9,13 +9,13 @@ import io.ladle.hive.Stanza;
 import io.ladle.hive.TableDesign;
 import io.ladle.hive.TypeRules;
 import io.ladle.row.UsageException;
+import io.ladle.transfer.dataset.Layout.WriteMode;
 import io.ladle.transfer.hive.HiveDestination;
 import io.ladle.transfer.hive.HiveTarget;
 import io.ladle.transfer.hive.HiveTarget.Creation;
 import io.ladle.transfer.importing.Destination;
-import io.ladle.transfer.importing.Increment;
-import io.ladle.transfer.importing.Layout.WriteMode;
-import io.ladle.transfer.importing.Rows;
+import io.ladle.transfer.importing.RowSource;
+import io.ladle.transfer.increment.Increment;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -74,7 +74,7 @@ public final class HiveFlags {
 
     /** The Hive table, if the flags ask for one, and otherwise the directory. */
     public Destination destination(
-            TargetFlags directory, Rows rows, @Nullable Increment increment, FileSettings settings, Call call)
+            TargetFlags directory, RowSource rows, @Nullable Increment increment, FileSettings settings, Call call)
             throws IOException {
         if (!hiveImport && names.hcatalogTable == null) {
             if (names.hiveTable != null || overwrite || create || recreate) {
@@ -92,7 +92,7 @@ public final class HiveFlags {
         if (directory.targetDir != null && !directory.targetDir.equals(externalDirectory)) {
             call.note("The rows go straight into the Hive table's directory, so --target-dir is not used.");
         }
-        if (rows.origin() instanceof Rows.OfTable table) {
+        if (rows.origin() instanceof RowSource.OfTable table) {
             String other = sources.put(HiveName.identifier(table.name()), table.name());
             if (other != null && !other.equals(table.name())) {
                 throw new UsageException("The tables " + other + " and " + table.name() + " would have one name in"

@@ -2,8 +2,8 @@ package io.ladle.cli.flags;
 
 import io.ladle.cli.Call;
 import io.ladle.row.UsageException;
-import io.ladle.transfer.importing.Increment;
-import io.ladle.transfer.importing.Increment.Mode;
+import io.ladle.transfer.increment.Increment;
+import io.ladle.transfer.increment.Increment.Mode;
 import java.io.IOException;
 import java.time.Duration;
 import org.apache.hadoop.fs.Path;

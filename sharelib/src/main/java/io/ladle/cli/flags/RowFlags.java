@@ -1,7 +1,7 @@
 package io.ladle.cli.flags;
 
 import io.ladle.row.UsageException;
-import io.ladle.transfer.importing.Rows;
+import io.ladle.transfer.importing.RowSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,15 +41,15 @@ public final class RowFlags {
     @Nullable
     String boundaryQuery;
 
-    public Rows rows() {
-        Rows.Origin origin;
+    public RowSource rows() {
+        RowSource.Origin origin;
         if (table != null && query == null) {
-            origin = new Rows.OfTable(table);
+            origin = new RowSource.OfTable(table);
         } else if (query != null && table == null) {
-            origin = new Rows.OfQuery(query);
+            origin = new RowSource.OfQuery(query);
         } else {
             throw new UsageException("Give either --table or --query.");
         }
-        return new Rows(origin, columns.stream().map(String::strip).toList(), where, splitBy, boundaryQuery);
+        return new RowSource(origin, columns.stream().map(String::strip).toList(), where, splitBy, boundaryQuery);
     }
 }

@@ -4,11 +4,11 @@ import io.ladle.cli.Call;
 import io.ladle.format.Conventions;
 import io.ladle.format.FileSettings;
 import io.ladle.row.UsageException;
+import io.ladle.transfer.dataset.Layout.WriteMode;
 import io.ladle.transfer.importing.Destination;
 import io.ladle.transfer.importing.DirectoryDestination;
-import io.ladle.transfer.importing.Increment;
-import io.ladle.transfer.importing.Layout.WriteMode;
-import io.ladle.transfer.importing.Rows;
+import io.ladle.transfer.importing.RowSource;
+import io.ladle.transfer.increment.Increment;
 import io.ladle.transfer.merging.MergingDestination;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -61,8 +61,8 @@ public final class TargetFlags {
             description = "Write a column as another type, such as String, Long or Double.")
     Map<String, String> javaTypes = new LinkedHashMap<>();
 
-    public DirectoryDestination destination(Rows rows, @Nullable Increment increment, FileSettings settings, Call call)
-            throws IOException {
+    public DirectoryDestination destination(
+            RowSource rows, @Nullable Increment increment, FileSettings settings, Call call) throws IOException {
         return new DirectoryDestination(
                 place(rows, call), mode(increment), settings, JavaTypes.kinds(javaTypes), hasManifest(settings));
     }
@@ -87,14 +87,14 @@ public final class TargetFlags {
         return temporaryRoot == null ? null : call.path(temporaryRoot);
     }
 
-    private DirectoryDestination.Place place(Rows rows, Call call) throws IOException {
+    private DirectoryDestination.Place place(RowSource rows, Call call) throws IOException {
         if (targetDir != null && warehouseDir != null) {
             throw new UsageException("Give either --target-dir or --warehouse-dir.");
         }
         if (targetDir != null) {
             return new DirectoryDestination.Exactly(call.path(targetDir));
         }
-        if (!(rows.origin() instanceof Rows.OfTable table)) {
+        if (!(rows.origin() instanceof RowSource.OfTable table)) {
             throw new UsageException("--query needs --target-dir.");
         }
         return new DirectoryDestination.Beneath(call.path(warehouseDir == null ? "." : warehouseDir), table.name());

@@ -9,8 +9,8 @@ import io.ladle.cli.sqoop.GenericOptions;
 import io.ladle.database.Secrets;
 import io.ladle.state.Cursor;
 import io.ladle.state.JobStore;
-import io.ladle.state.Ledger;
 import io.ladle.state.SavedJob;
+import io.ladle.state.StateLog;
 import io.ladle.transfer.Report;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -79,24 +79,24 @@ record JobRun(JobStore store, String name, Call call) {
 
     /** A state wins over a saved {@code --last-value}. One that is given for this run must win over the state. */
     private Report runFrom(String lastValue, Path state, List<Flag> flags, Arguments arguments) throws IOException {
-        Ledger ledger = Ledger.open(state, call.conf());
-        ledger.settle();
+        StateLog stateLog = StateLog.open(state, call.conf());
+        stateLog.settle();
         String runId = Flag.find(flags, "--run-id")
                 .map(Flag::text)
                 .orElse(call.invocation().identity().id());
-        if (ledger.isNew() || ledger.deliveredBy(runId).isPresent()) {
+        if (stateLog.isNew() || stateLog.deliveredBy(runId).isPresent()) {
             return call.run(arguments);
         }
         boolean inclusive = Flag.find(flags, "--incremental")
                 .filter(mode -> mode.text().equalsIgnoreCase("lastmodified"))
                 .isPresent();
-        Cursor before = ledger.position().cursor();
+        Cursor before = stateLog.position().cursor();
         Cursor start = inclusive ? Cursor.from(lastValue) : Cursor.after(lastValue);
-        ledger.set(ledger.position().withCursor(start));
+        stateLog.set(stateLog.position().withCursor(start));
         try {
             return call.run(arguments);
         } catch (IOException | RuntimeException e) {
-            Ledger after = Ledger.open(state, call.conf());
+            StateLog after = StateLog.open(state, call.conf());
             if (!after.newest().event().isUnderWay()
                     && after.position().cursor().equals(start)) {
                 after.set(after.position().withCursor(before));

@@ -7,9 +7,9 @@ import io.ladle.cli.Tools;
 import io.ladle.cli.sqoop.Flag;
 import io.ladle.state.Cursor;
 import io.ladle.state.JobStore;
-import io.ladle.state.Ledger;
 import io.ladle.state.Portion;
 import io.ladle.state.SavedJob;
+import io.ladle.state.StateLog;
 import io.ladle.state.StateRecord;
 import io.ladle.transfer.Report;
 import java.io.IOException;
@@ -33,17 +33,17 @@ record JobView(
         SavedJob job = store.read(name);
         List<Flag> flags = new Parser(Tools.create(job.tool())).read(job.flags());
         Optional<Path> state = new JobRun(store, name, call).state(job, flags);
-        String stored = state.isEmpty() ? null : lastValue(Ledger.open(state.get(), call.conf()));
+        String stored = state.isEmpty() ? null : lastValue(StateLog.open(state.get(), call.conf()));
         String first = Flag.find(flags, "--last-value").map(Flag::text).orElse(null);
         return new JobView(name, job, state.orElse(null), stored != null ? stored : first);
     }
 
     /** A state holds where the next rows start. Sqoop's last value is where the last ones ended. */
-    private static @Nullable String lastValue(Ledger ledger) throws IOException {
-        Cursor cursor = ledger.position().cursor();
+    private static @Nullable String lastValue(StateLog stateLog) throws IOException {
+        Cursor cursor = stateLog.position().cursor();
         String last = cursor.key();
         if (cursor.inclusive()) {
-            for (StateRecord record : ledger.history()) {
+            for (StateRecord record : stateLog.history()) {
                 Portion portion = record.delivery() == null
                         ? Portion.EVERYTHING
                         : record.delivery().portion();

@@ -1,8 +1,8 @@
 package io.ladle.cli.setup;
 
 import io.ladle.database.Database;
-import io.ladle.database.Ledger;
 import io.ladle.database.OpenWriters;
+import io.ladle.database.ReceiptTable;
 import io.ladle.database.Selection;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
@@ -23,7 +23,7 @@ final class DatabaseChecks {
     private final String role;
 
     private interface Check {
-        Finding run() throws SQLException;
+        CheckResult run() throws SQLException;
     }
 
     DatabaseChecks(Database database) throws SQLException {
@@ -31,41 +31,41 @@ final class DatabaseChecks {
         this.role = database.connection().getMetaData().getUserName();
     }
 
-    Finding connection() {
-        return Finding.ok("database", database.product() + ", as " + role + ".");
+    CheckResult connection() {
+        return CheckResult.ok("database", database.product() + ", as " + role + ".");
     }
 
-    List<Finding> forImport(String typed, @Nullable String checkColumn) throws SQLException {
-        List<Finding> findings = new ArrayList<>();
+    List<CheckResult> forImport(String typed, @Nullable String checkColumn) throws SQLException {
+        List<CheckResult> findings = new ArrayList<>();
         findings.add(attempt("read", grant("SELECT", typed), () -> {
             Table table = database.catalog().table(typed);
             execute("SELECT * FROM " + database.syntax().quote(table.name()) + " WHERE 1 = 0");
-            return Finding.ok("read", role + " may read " + table.name() + ".");
+            return CheckResult.ok("read", role + " may read " + table.name() + ".");
         }));
-        if (findings.get(0).level() == Finding.Level.OK) {
+        if (findings.get(0).level() == CheckResult.Level.OK) {
             findings.add(attempt("writers", "", () -> writers(database.catalog().table(typed), checkColumn)));
         }
         return findings;
     }
 
     /** Only chunks and increments need this, and naming a check column says that there will be such. */
-    private Finding writers(Table table, @Nullable String checkColumn) throws SQLException {
+    private CheckResult writers(Table table, @Nullable String checkColumn) throws SQLException {
         String key = table.primaryKey().stream()
                 .findFirst()
                 .orElse(table.schema().column(0).name());
         Column column = table.schema().column(checkColumn == null ? key : checkColumn);
         if (database.source().awaitWriters(Selection.of(table), column, Duration.ZERO)
                 instanceof OpenWriters.Invisible invisible) {
-            return new Finding(
-                    checkColumn == null ? Finding.Level.NOTE : Finding.Level.MEND,
+            return new CheckResult(
+                    checkColumn == null ? CheckResult.Level.NOTE : CheckResult.Level.MEND,
                     "writers",
                     "Chunks and increments could pass over rows that commit late: " + invisible.reason(),
                     "Until that changes, give them --lag with the length of the longest transaction.");
         }
-        return Finding.ok("writers", role + " can see the open transactions that chunks and increments wait for.");
+        return CheckResult.ok("writers", role + " can see the open transactions that chunks and increments wait for.");
     }
 
-    List<Finding> forExport(String typed) throws SQLException {
+    List<CheckResult> forExport(String typed) throws SQLException {
         Table table;
         try {
             table = database.catalog().table(typed);
@@ -78,7 +78,7 @@ final class DatabaseChecks {
                 attempt("receipts", "", () -> receipts(table)));
     }
 
-    private Finding insert(Table table) throws SQLException {
+    private CheckResult insert(Table table) throws SQLException {
         List<String> columns = table.schema().names().stream()
                 .filter(name -> !table.generatedColumns().contains(name)
                         && !table.identityColumns().contains(name))
@@ -93,37 +93,38 @@ final class DatabaseChecks {
         return database.publisher()
                 .transactions()
                 .whyNotAtomic(table)
-                .map(reason -> Finding.mend(
+                .map(reason -> CheckResult.mend(
                         "insert",
                         "A failed export would leave rows in " + table.name() + ": " + reason + ".",
                         "Move the table to storage that has transactions."))
-                .orElse(Finding.ok("insert", role + " may insert into " + table.name() + "."));
+                .orElse(CheckResult.ok("insert", role + " may insert into " + table.name() + "."));
     }
 
-    private Finding staging(Table table) throws SQLException {
+    private CheckResult staging(Table table) throws SQLException {
         return database.publisher().staging().canCreate(table)
-                ? Finding.ok("staging", role + " may create staging tables beside it.")
-                : Finding.note(
+                ? CheckResult.ok("staging", role + " may create staging tables beside it.")
+                : CheckResult.note(
                         "staging",
                         role + " may not create staging tables, so an export is one stream.",
                         allowCreate(table) + ", or give exports a --staging-table.");
     }
 
-    private Finding receipts(Table table) throws SQLException {
-        TableName receipts = database.publisher().staging().name(table.name(), Ledger.TABLE);
-        if (database.publisher().ledger(table.name()).isUsable()) {
-            return Finding.ok("receipts", role + " may use " + receipts + ".");
+    private CheckResult receipts(Table table) throws SQLException {
+        TableName receipts = database.publisher().staging().name(table.name(), ReceiptTable.TABLE);
+        if (database.publisher().receiptTable(table.name()).isUsable()) {
+            return CheckResult.ok("receipts", role + " may use " + receipts + ".");
         }
         String without = ", so an export that loses its connection while it commits may need a person.";
         if (database.catalog().find(receipts).isPresent()) {
-            return Finding.mend(
+            return CheckResult.mend(
                     "receipts",
                     role + " may not use " + receipts + without,
                     grant("SELECT, INSERT, UPDATE, DELETE", database.syntax().quote(receipts)));
         }
         return database.publisher().staging().canCreate(table)
-                ? Finding.ok("receipts", "The first export will create " + receipts + ".")
-                : Finding.note("receipts", role + " may not create " + receipts + without, allowCreate(table) + ".");
+                ? CheckResult.ok("receipts", "The first export will create " + receipts + ".")
+                : CheckResult.note(
+                        "receipts", role + " may not create " + receipts + without, allowCreate(table) + ".");
     }
 
     private String allowCreate(Table table) {
@@ -141,7 +142,7 @@ final class DatabaseChecks {
         }
     }
 
-    private Finding attempt(String subject, String remedy, Check check) throws SQLException {
+    private CheckResult attempt(String subject, String remedy, Check check) throws SQLException {
         try {
             return check.run();
         } catch (SQLException | LadleException e) {
@@ -151,8 +152,8 @@ final class DatabaseChecks {
         }
     }
 
-    private Finding failed(String subject, Exception error, String remedy) {
+    private CheckResult failed(String subject, Exception error, String remedy) {
         Exception worded = error instanceof SQLException sql ? database.explain(sql) : error;
-        return Finding.mend(subject, String.valueOf(worded.getMessage()), remedy);
+        return CheckResult.mend(subject, String.valueOf(worded.getMessage()), remedy);
     }
 }

@@ -44,44 +44,45 @@ public final class DoctorTool implements Tool {
     @Override
     public Report run(Call call) throws IOException {
         Distribution distribution = Distribution.running();
-        List<Finding> findings = new ArrayList<>(new MachineChecks(distribution, call.conf()).run());
+        List<CheckResult> findings = new ArrayList<>(new MachineChecks(distribution, call.conf()).run());
         // The other checks would only fail for the same reason.
-        if (findings.get(0).level() == Finding.Level.OK) {
+        if (findings.get(0).level() == CheckResult.Level.OK) {
             findings.addAll(oozie(distribution, call));
             findings.addAll(database(call));
         }
 
-        String text = findings.stream().map(Finding::text).collect(Collectors.joining("\n"));
-        List<Finding> faults = findings.stream()
-                .filter(finding -> finding.level() == Finding.Level.MEND)
+        String text = findings.stream().map(CheckResult::text).collect(Collectors.joining("\n"));
+        List<CheckResult> faults = findings.stream()
+                .filter(finding -> finding.level() == CheckResult.Level.MEND)
                 .toList();
         if (faults.isEmpty()) {
             return new Report(text, data(findings));
         }
         if (call.wantsJson()) {
-            throw new FailureException(faults.stream().map(Finding::text).collect(Collectors.joining("\n")));
+            throw new FailureException(faults.stream().map(CheckResult::text).collect(Collectors.joining("\n")));
         }
         call.invocation().out().println(text);
         throw new FailureException(
-                "To mend: " + faults.stream().map(Finding::subject).collect(Collectors.joining(", ")) + ".");
+                "To mend: " + faults.stream().map(CheckResult::subject).collect(Collectors.joining(", ")) + ".");
     }
 
-    private List<Finding> oozie(Distribution distribution, Call call) {
+    private List<CheckResult> oozie(Distribution distribution, Call call) {
         if (oozie == null) {
-            return List.of(Finding.note("oozie", "Not checked.", "Give --oozie URL."));
+            return List.of(CheckResult.note("oozie", "Not checked.", "Give --oozie URL."));
         }
         try {
             return new OozieChecks(new OozieServer(oozie), distribution, call.conf()).run();
         } catch (FailureException e) {
-            return List.of(Finding.mend("oozie", e.getMessage(), ""));
+            return List.of(CheckResult.mend("oozie", e.getMessage(), ""));
         }
     }
 
-    private List<Finding> database(Call call) {
+    private List<CheckResult> database(Call call) {
         if (!connection.isGiven() && table == null && exportTable == null) {
-            return List.of(Finding.note("database", "Not checked.", "Give --connect, and --table or --export-table."));
+            return List.of(
+                    CheckResult.note("database", "Not checked.", "Give --connect, and --table or --export-table."));
         }
-        List<Finding> findings = new ArrayList<>();
+        List<CheckResult> findings = new ArrayList<>();
         try {
             connection.connector(call).use(database -> {
                 DatabaseChecks checks = new DatabaseChecks(database);
@@ -95,17 +96,17 @@ public final class DoctorTool implements Tool {
                 return findings;
             });
         } catch (IOException | FailureException | TransientException e) {
-            findings.add(Finding.mend("database", Errors.explain(e).getMessage(), ""));
+            findings.add(CheckResult.mend("database", Errors.explain(e).getMessage(), ""));
         }
         return findings.stream()
-                .map(found -> new Finding(found.level(), found.subject(), call.scrub(found.fact()), found.remedy()))
+                .map(found -> new CheckResult(found.level(), found.subject(), call.scrub(found.fact()), found.remedy()))
                 .toList();
     }
 
-    private static ObjectNode data(List<Finding> findings) {
+    private static ObjectNode data(List<CheckResult> findings) {
         ObjectNode data = Json.object();
         ArrayNode checks = data.putArray("checks");
-        for (Finding finding : findings) {
+        for (CheckResult finding : findings) {
             checks.addObject()
                     .put("level", finding.level().label())
                     .put("subject", finding.subject())

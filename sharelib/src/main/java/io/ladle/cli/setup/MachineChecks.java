@@ -22,16 +22,16 @@ import org.apache.hadoop.util.ClassUtil;
 
 /** Checks what the command has on this machine: its JDK, its drivers and its way to the cluster. */
 record MachineChecks(Distribution distribution, Configuration conf) {
-    List<Finding> run() throws IOException {
+    List<CheckResult> run() throws IOException {
         String java = "Java " + System.getProperty("java.version") + " in " + System.getProperty("java.home");
-        List<Finding> findings = new ArrayList<>();
+        List<CheckResult> findings = new ArrayList<>();
         try {
             UserGroupInformation user = UserGroupInformation.getCurrentUser();
-            findings.add(Finding.ok("java", java + "."));
+            findings.add(CheckResult.ok("java", java + "."));
             findings.add(cluster(user));
         } catch (UnsupportedOperationException e) {
-            findings.add(
-                    Finding.mend("java", "Hadoop's client cannot run on " + java + ".", "Set JAVA_HOME to a JDK 17."));
+            findings.add(CheckResult.mend(
+                    "java", "Hadoop's client cannot run on " + java + ".", "Set JAVA_HOME to a JDK 17."));
         }
         findings.add(drivers());
         return findings;
@@ -41,35 +41,36 @@ record MachineChecks(Distribution distribution, Configuration conf) {
         return !"file".equals(FileSystem.getDefaultUri(conf).getScheme());
     }
 
-    private Finding cluster(UserGroupInformation user) {
+    private CheckResult cluster(UserGroupInformation user) {
         if (!hasCluster(conf)) {
             String named = System.getenv().getOrDefault("HADOOP_CONF_DIR", "");
             String remedy = "To use a cluster, set HADOOP_CONF_DIR to the directory of its core-site.xml.";
             return named.isEmpty() || Files.exists(java.nio.file.Path.of(named, "core-site.xml"))
-                    ? Finding.note("cluster", "None is configured, so paths are local.", remedy)
-                    : Finding.mend("cluster", "HADOOP_CONF_DIR is " + named + ", which has no core-site.xml.", remedy);
+                    ? CheckResult.note("cluster", "None is configured, so paths are local.", remedy)
+                    : CheckResult.mend(
+                            "cluster", "HADOOP_CONF_DIR is " + named + ", which has no core-site.xml.", remedy);
         }
         if (UserGroupInformation.isSecurityEnabled()
                 && !user.hasKerberosCredentials()
                 && user.getTokens().isEmpty()) {
-            return Finding.mend("cluster", "It uses Kerberos, and you have no ticket.", "Run kinit.");
+            return CheckResult.mend("cluster", "It uses Kerberos, and you have no ticket.", "Run kinit.");
         }
         try {
             return home(FileSystem.get(conf), user.getShortUserName());
         } catch (IOException | IllegalArgumentException e) {
-            return Finding.mend(
+            return CheckResult.mend(
                     "cluster", Errors.explain(e).getMessage(), "Check HADOOP_CONF_DIR, and that the cluster is up.");
         }
     }
 
     /** Map tasks leave their results there. */
-    private static Finding home(FileSystem fileSystem, String user) throws IOException {
+    private static CheckResult home(FileSystem fileSystem, String user) throws IOException {
         Path home = fileSystem.getHomeDirectory();
         try {
             fileSystem.access(home, FsAction.ALL);
-            return Finding.ok("cluster", user + " can write to " + home + ".");
+            return CheckResult.ok("cluster", user + " can write to " + home + ".");
         } catch (FileNotFoundException | AccessControlException e) {
-            return Finding.mend(
+            return CheckResult.mend(
                     "cluster",
                     user + " cannot write to " + home + ", which MapReduce jobs need.",
                     "As the HDFS superuser: hdfs dfs -mkdir -p %1$s && hdfs dfs -chown %2$s %1$s"
@@ -77,13 +78,13 @@ record MachineChecks(Distribution distribution, Configuration conf) {
         }
     }
 
-    private Finding drivers() throws IOException {
+    private CheckResult drivers() throws IOException {
         Map<String, List<String>> versions = distribution.files().stream()
                 .map(Distribution::name)
                 .collect(Collectors.groupingBy(Upload::withoutVersion, TreeMap::new, Collectors.toList()));
         for (List<String> jars : versions.values()) {
             if (jars.size() > 1) {
-                return Finding.mend(
+                return CheckResult.mend(
                         "drivers",
                         String.join(" and ", jars) + " are one library, and chance decides which is used.",
                         "Keep one of them in " + distribution.sharelib() + ".");
@@ -98,10 +99,11 @@ record MachineChecks(Distribution distribution, Configuration conf) {
                     .sorted()
                     .collect(Collectors.joining(", "));
             return jars.isEmpty()
-                    ? Finding.mend("drivers", "There is no JDBC driver.", "Put one in " + distribution.sharelib() + ".")
-                    : new Finding(Finding.Level.OK, "drivers", jars + ".", remedy);
+                    ? CheckResult.mend(
+                            "drivers", "There is no JDBC driver.", "Put one in " + distribution.sharelib() + ".")
+                    : new CheckResult(CheckResult.Level.OK, "drivers", jars + ".", remedy);
         } catch (ServiceConfigurationError | LinkageError e) {
-            return Finding.mend(
+            return CheckResult.mend(
                     "drivers",
                     "A driver cannot be loaded: " + e.getMessage(),
                     "Replace its jar in " + distribution.sharelib() + " or in LADLE_CLASSPATH.");

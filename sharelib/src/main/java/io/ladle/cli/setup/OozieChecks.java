@@ -14,12 +14,12 @@ record OozieChecks(OozieServer server, Distribution distribution, Configuration 
     private static final String JAVA_HOME = "oozie.action.ladle.java.home";
     private static final int RELEASE = 17;
 
-    List<Finding> run() {
+    List<CheckResult> run() {
         return List.of(executor(), sharelib(), containerJava());
     }
 
     /** A server does not start if these settings name a class or a schema that it lacks, so they prove the jar too. */
-    private Finding executor() {
+    private CheckResult executor() {
         StringBuilder missing = new StringBuilder();
         for (ServerSetting setting : ServerSetting.values()) {
             if (!setting.isIn(server)) {
@@ -27,15 +27,15 @@ record OozieChecks(OozieServer server, Distribution distribution, Configuration 
             }
         }
         return missing.isEmpty()
-                ? Finding.ok("executor", "Oozie knows the <ladle> action, its schema and its functions.")
-                : Finding.mend(
+                ? CheckResult.ok("executor", "Oozie knows the <ladle> action, its schema and its functions.")
+                : CheckResult.mend(
                         "executor",
                         "Oozie lacks settings that the <ladle> action needs.",
                         "Copy " + distribution.serverJar()
                                 + " to its libext, put this in oozie-site.xml, and restart it:\n" + missing);
     }
 
-    private Finding sharelib() {
+    private CheckResult sharelib() {
         Map<String, Path> installed = new TreeMap<>();
         server.sharelib(SharelibRoot.LADLE).forEach(file -> installed.put(file.getName(), file));
         if (installed.isEmpty()) {
@@ -51,7 +51,7 @@ record OozieChecks(OozieServer server, Distribution distribution, Configuration 
             }
             return MachineChecks.hasCluster(conf)
                     ? compare(installed)
-                    : Finding.note(
+                    : CheckResult.note(
                             "sharelib",
                             "Oozie lists the right files. Their contents were not checked.",
                             "Set HADOOP_CONF_DIR to check them.");
@@ -61,7 +61,7 @@ record OozieChecks(OozieServer server, Distribution distribution, Configuration 
         }
     }
 
-    private Finding compare(Map<String, Path> installed) throws IOException {
+    private CheckResult compare(Map<String, Path> installed) throws IOException {
         Path directory = installed.values().iterator().next().getParent();
         SharelibRoot root = SharelibRoot.at(directory, conf);
         List<String> different = new ArrayList<>();
@@ -78,17 +78,17 @@ record OozieChecks(OozieServer server, Distribution distribution, Configuration 
         paths.add(directory);
         for (Path path : paths) {
             if (!SharelibRoot.isShareable(root.fileSystem().getFileStatus(path))) {
-                return Finding.mend(
+                return CheckResult.mend(
                         "sharelib",
                         "Other users must be able to read " + path + ", and not to change it.",
                         "As its owner: hdfs dfs -chmod -R a+rX,o-w " + directory);
             }
         }
-        return Finding.ok("sharelib", directory + " holds this Ladle.");
+        return CheckResult.ok("sharelib", directory + " holds this Ladle.");
     }
 
-    private Finding reinstall(String fact) {
-        return Finding.mend(
+    private CheckResult reinstall(String fact) {
+        return CheckResult.mend(
                 "sharelib",
                 fact,
                 "Run \"ladle install --oozie %1$s\", then \"oozie admin -oozie %1$s -sharelibupdate\"."
@@ -96,14 +96,14 @@ record OozieChecks(OozieServer server, Distribution distribution, Configuration 
     }
 
     /** No API tells which Java the nodes have. The server's is the best sign. */
-    private Finding containerJava() {
+    private CheckResult containerJava() {
         if (!server.setting(JAVA_HOME).isEmpty()) {
-            return Finding.ok("containers", "They use the JDK in " + server.setting(JAVA_HOME) + " on each node.");
+            return CheckResult.ok("containers", "They use the JDK in " + server.setting(JAVA_HOME) + " on each node.");
         }
         int release = server.javaRelease();
         return release == RELEASE
-                ? Finding.ok("containers", "They use the nodes' own Java. Oozie's is " + release + ".")
-                : Finding.note(
+                ? CheckResult.ok("containers", "They use the nodes' own Java. Oozie's is " + release + ".")
+                : CheckResult.note(
                         "containers",
                         "They need Java " + RELEASE + ", and Oozie runs on " + release + ".",
                         "If the nodes do too, install a JDK " + RELEASE + " on them and set " + JAVA_HOME

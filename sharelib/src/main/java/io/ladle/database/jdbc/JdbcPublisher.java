@@ -48,12 +48,12 @@ public class JdbcPublisher implements Publisher {
     }
 
     @Override
-    public JdbcLedger ledger(TableName target) {
-        return new JdbcLedger(session, syntax, transactions(), target);
+    public JdbcReceiptTable receiptTable(TableName target) {
+        return new JdbcReceiptTable(session, syntax, transactions(), target);
     }
 
     @Override
     public Locks locks(TableName target) {
-        return new RowLocks(session, ledger(target));
+        return new RowLocks(session, receiptTable(target));
     }
 }

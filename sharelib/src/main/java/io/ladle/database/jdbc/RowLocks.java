@@ -1,36 +1,37 @@
 package io.ladle.database.jdbc;
 
-import io.ladle.database.Ledger;
 import io.ladle.database.Locks;
+import io.ladle.database.ReceiptTable;
 import java.sql.SQLException;
 
 /**
- * For databases without named locks: an open transaction holds a row of the ledger. A role that has no ledger gets every
+ * For databases without named locks: an open transaction holds a row of the receipt table. A role that has no receipt table gets every
  * lock, and the counts at publishing still keep it from a wrong result.
  */
 public class RowLocks implements Locks {
     private static final String KEY_PREFIX = "lock/";
 
     private final Session session;
-    private final JdbcLedger ledger;
+    private final JdbcReceiptTable receiptTable;
 
-    public RowLocks(Session session, JdbcLedger ledger) {
+    public RowLocks(Session session, JdbcReceiptTable receiptTable) {
         this.session = session;
-        this.ledger = ledger;
+        this.receiptTable = receiptTable;
     }
 
     @Override
     public boolean tryLock(String name) throws SQLException {
-        if (!ledger.isUsable()) {
+        if (!receiptTable.isUsable()) {
             return true;
         }
         String key = KEY_PREFIX + name;
-        if (ledger.read(key).isEmpty() && !ledger.swap(key, Ledger.ABSENT, "{}")) {
+        if (receiptTable.read(key).isEmpty() && !receiptTable.swap(key, ReceiptTable.ABSENT, "{}")) {
             session.connection().rollback();
             return false;
         }
         session.connection().commit();
-        boolean locked = !session.strings(lockingQuery(ledger.table()), key).isEmpty();
+        boolean locked =
+                !session.strings(lockingQuery(receiptTable.table()), key).isEmpty();
         if (!locked) {
             session.connection().rollback();
         }
@@ -45,11 +46,11 @@ public class RowLocks implements Locks {
     @Override
     public void unlock(String name) throws SQLException {
         try {
-            ledger.delete(KEY_PREFIX + name);
+            receiptTable.delete(KEY_PREFIX + name);
             session.connection().commit();
         } catch (SQLException e) {
             session.connection().rollback();
-            if (ledger.isUsable()) {
+            if (receiptTable.isUsable()) {
                 throw e;
             }
         }

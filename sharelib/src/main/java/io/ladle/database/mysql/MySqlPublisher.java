@@ -9,8 +9,8 @@ import io.ladle.database.RowByRow;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
 import io.ladle.database.Tally;
-import io.ladle.database.jdbc.JdbcLedger;
 import io.ladle.database.jdbc.JdbcPublisher;
+import io.ladle.database.jdbc.JdbcReceiptTable;
 import io.ladle.database.jdbc.JdbcRepeatedKeys;
 import io.ladle.database.jdbc.JdbcRowByRow;
 import io.ladle.database.jdbc.JdbcStaging;
@@ -84,8 +84,8 @@ final class MySqlPublisher extends JdbcPublisher {
     }
 
     @Override
-    public JdbcLedger ledger(TableName target) {
-        return new JdbcLedger(session, syntax, transactions(), target) {
+    public JdbcReceiptTable receiptTable(TableName target) {
+        return new JdbcReceiptTable(session, syntax, transactions(), target) {
             @Override
             protected String definition() {
                 return """

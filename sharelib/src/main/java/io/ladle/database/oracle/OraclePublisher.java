@@ -5,8 +5,8 @@ import io.ladle.database.Changes;
 import io.ladle.database.RowByRow;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
-import io.ladle.database.jdbc.JdbcLedger;
 import io.ladle.database.jdbc.JdbcPublisher;
+import io.ladle.database.jdbc.JdbcReceiptTable;
 import io.ladle.database.jdbc.JdbcRowByRow;
 import io.ladle.database.jdbc.JdbcStaging;
 import io.ladle.database.jdbc.JdbcSyntax;
@@ -83,8 +83,8 @@ final class OraclePublisher extends JdbcPublisher {
     }
 
     @Override
-    public JdbcLedger ledger(TableName target) {
-        return new JdbcLedger(session, syntax, transactions(), target) {
+    public JdbcReceiptTable receiptTable(TableName target) {
+        return new JdbcReceiptTable(session, syntax, transactions(), target) {
             @Override
             protected String definition() {
                 return "(entry_key VARCHAR2(100) NOT NULL PRIMARY KEY, revision NUMBER(19) NOT NULL, document CLOB NOT NULL)";

@@ -1,8 +1,8 @@
 package io.ladle.database.postgresql;
 
-import static io.ladle.database.postgresql.Wire.intAt;
-import static io.ladle.database.postgresql.Wire.longAt;
-import static io.ladle.database.postgresql.Wire.shortAt;
+import static io.ladle.database.postgresql.BinaryCopy.intAt;
+import static io.ladle.database.postgresql.BinaryCopy.longAt;
+import static io.ladle.database.postgresql.BinaryCopy.shortAt;
 
 import io.ladle.row.RowBatch;
 import io.ladle.row.Schema;
@@ -17,7 +17,7 @@ final class BinaryDecoder {
         layouts = new int[schema.width()];
         scales = new int[schema.width()];
         for (int column = 0; column < layouts.length; column++) {
-            layouts[column] = Wire.layout(schema.column(column).kind());
+            layouts[column] = BinaryCopy.layout(schema.column(column).kind());
             scales[column] = schema.column(column).type().scale();
         }
     }
@@ -28,16 +28,16 @@ final class BinaryDecoder {
         for (int column = 0; column < layouts.length; column++) {
             int length = intAt(in, at);
             at += Integer.BYTES;
-            if (length == Wire.NULL) {
+            if (length == BinaryCopy.NULL) {
                 batch.setNull(column);
                 continue;
             }
             switch (layouts[column]) {
-                case Wire.INT4 -> batch.setLong(column, intAt(in, at));
-                case Wire.INT8 -> batch.setLong(column, longAt(in, at));
-                case Wire.NUMERIC -> batch.setLong(column, Numerics.decode(in, at, scales[column]));
-                case Wire.TEXT, Wire.BYTES -> batch.setBytes(column, in, at, length);
-                case Wire.DATE -> batch.setLong(column, date(intAt(in, at)));
+                case BinaryCopy.INT4 -> batch.setLong(column, intAt(in, at));
+                case BinaryCopy.INT8 -> batch.setLong(column, longAt(in, at));
+                case BinaryCopy.NUMERIC -> batch.setLong(column, Numerics.decode(in, at, scales[column]));
+                case BinaryCopy.TEXT, BinaryCopy.BYTES -> batch.setBytes(column, in, at, length);
+                case BinaryCopy.DATE -> batch.setLong(column, date(intAt(in, at)));
                 default -> decodeOther(in, at, batch, column);
             }
             at += length;
@@ -48,11 +48,11 @@ final class BinaryDecoder {
 
     private void decodeOther(byte[] in, int at, RowBatch batch, int column) {
         switch (layouts[column]) {
-            case Wire.BOOL -> batch.setLong(column, in[at]);
-            case Wire.INT2 -> batch.setLong(column, shortAt(in, at));
-            case Wire.FLOAT4 -> batch.setDouble(column, Float.intBitsToFloat(intAt(in, at)));
-            case Wire.TIME -> batch.setLong(column, longAt(in, at) * Wire.NANOS_PER_MICRO);
-            case Wire.TIMESTAMP -> timestamp(longAt(in, at), batch, column);
+            case BinaryCopy.BOOL -> batch.setLong(column, in[at]);
+            case BinaryCopy.INT2 -> batch.setLong(column, shortAt(in, at));
+            case BinaryCopy.FLOAT4 -> batch.setDouble(column, Float.intBitsToFloat(intAt(in, at)));
+            case BinaryCopy.TIME -> batch.setLong(column, longAt(in, at) * BinaryCopy.NANOS_PER_MICRO);
+            case BinaryCopy.TIMESTAMP -> timestamp(longAt(in, at), batch, column);
             default -> Numerics.decodeWide(in, at, batch, column);
         }
     }
@@ -61,7 +61,7 @@ final class BinaryDecoder {
         if (days == Integer.MAX_VALUE || days == Integer.MIN_VALUE) {
             return days > 0 ? Special.INFINITY : Special.NEGATIVE_INFINITY;
         }
-        return (long) days + Wire.EPOCH_DAYS;
+        return (long) days + BinaryCopy.EPOCH_DAYS;
     }
 
     private static void timestamp(long micros, RowBatch batch, int column) {
@@ -69,8 +69,8 @@ final class BinaryDecoder {
             batch.setTimestamp(column, micros > 0 ? Special.INFINITY : Special.NEGATIVE_INFINITY, 0);
             return;
         }
-        long seconds = Math.floorDiv(micros, Wire.MICROS_PER_SECOND);
-        int fraction = (int) (micros - seconds * Wire.MICROS_PER_SECOND);
-        batch.setTimestamp(column, seconds + Wire.EPOCH_SECONDS, fraction * Wire.NANOS_PER_MICRO);
+        long seconds = Math.floorDiv(micros, BinaryCopy.MICROS_PER_SECOND);
+        int fraction = (int) (micros - seconds * BinaryCopy.MICROS_PER_SECOND);
+        batch.setTimestamp(column, seconds + BinaryCopy.EPOCH_SECONDS, fraction * BinaryCopy.NANOS_PER_MICRO);
     }
 }

@@ -1,8 +1,8 @@
 package io.ladle.database.postgresql;
 
-import static io.ladle.database.postgresql.Wire.putInt;
-import static io.ladle.database.postgresql.Wire.putLong;
-import static io.ladle.database.postgresql.Wire.putShort;
+import static io.ladle.database.postgresql.BinaryCopy.putInt;
+import static io.ladle.database.postgresql.BinaryCopy.putLong;
+import static io.ladle.database.postgresql.BinaryCopy.putShort;
 
 import io.ladle.database.jdbc.Mappings;
 import io.ladle.row.BadValueException;
@@ -52,9 +52,9 @@ final class BinaryEncoder extends CopyEncoder {
 
     private static int layout(Column column) {
         return switch (column.databaseType()) {
-            case "uuid" -> Wire.UUID;
-            case "jsonb" -> Wire.JSONB;
-            default -> Wire.layout(column.kind());
+            case "uuid" -> BinaryCopy.UUID;
+            case "jsonb" -> BinaryCopy.JSONB;
+            default -> BinaryCopy.layout(column.kind());
         };
     }
 
@@ -65,12 +65,12 @@ final class BinaryEncoder extends CopyEncoder {
 
     @Override
     byte[] header() {
-        return Wire.header();
+        return BinaryCopy.header();
     }
 
     @Override
     byte[] trailer() {
-        return new byte[] {Wire.TRAILER, Wire.TRAILER};
+        return new byte[] {BinaryCopy.TRAILER, BinaryCopy.TRAILER};
     }
 
     @Override
@@ -80,18 +80,18 @@ final class BinaryEncoder extends CopyEncoder {
         for (int column = 0; column < layouts.length; column++) {
             int from = at + Integer.BYTES;
             if (batch.isNull(row, column)) {
-                putInt(out, at, Wire.NULL);
+                putInt(out, at, BinaryCopy.NULL);
                 at = from;
                 continue;
             }
             long value = batch.longAt(row, column);
             int end =
                     switch (layouts[column]) {
-                        case Wire.INT4 -> int4((int) value, from);
-                        case Wire.INT8 -> int8(value, from);
-                        case Wire.NUMERIC -> Numerics.encode(value, scales[column], out, from);
-                        case Wire.TEXT -> text(batch, row, column, from);
-                        case Wire.DATE -> int4(date(batch, row, column), from);
+                        case BinaryCopy.INT4 -> int4((int) value, from);
+                        case BinaryCopy.INT8 -> int8(value, from);
+                        case BinaryCopy.NUMERIC -> Numerics.encode(value, scales[column], out, from);
+                        case BinaryCopy.TEXT -> text(batch, row, column, from);
+                        case BinaryCopy.DATE -> int4(date(batch, row, column), from);
                         default -> encodeOther(batch, row, column, from);
                     };
             putInt(out, at, end - from);
@@ -103,15 +103,15 @@ final class BinaryEncoder extends CopyEncoder {
     private int encodeOther(RowBatch batch, int row, int column, int at) {
         long value = batch.longAt(row, column);
         return switch (layouts[column]) {
-            case Wire.BOOL -> int1((int) value, at);
-            case Wire.INT2 -> int1((int) value, int1((int) value >> 8, at));
-            case Wire.FLOAT4 -> int4(Float.floatToRawIntBits((float) batch.doubleAt(row, column)), at);
-            case Wire.TIME -> int8(time(batch, row, column), at);
-            case Wire.TIMESTAMP -> int8(timestamp(batch, row, column), at);
-            case Wire.BYTES -> bytes(batch, row, column, at);
-            case Wire.UUID -> uuid(batch, row, column, at);
+            case BinaryCopy.BOOL -> int1((int) value, at);
+            case BinaryCopy.INT2 -> int1((int) value, int1((int) value >> 8, at));
+            case BinaryCopy.FLOAT4 -> int4(Float.floatToRawIntBits((float) batch.doubleAt(row, column)), at);
+            case BinaryCopy.TIME -> int8(time(batch, row, column), at);
+            case BinaryCopy.TIMESTAMP -> int8(timestamp(batch, row, column), at);
+            case BinaryCopy.BYTES -> bytes(batch, row, column, at);
+            case BinaryCopy.UUID -> uuid(batch, row, column, at);
             // The version of the format, and then the text.
-            case Wire.JSONB -> text(batch, row, column, int1(1, at));
+            case BinaryCopy.JSONB -> text(batch, row, column, int1(1, at));
             default -> wideNumeric(batch, row, column, at);
         };
     }
@@ -178,24 +178,25 @@ final class BinaryEncoder extends CopyEncoder {
     private static int date(RowBatch batch, int row, int column) {
         long days = batch.longAt(row, column);
         if (days >= FIRST_DAY && days <= LAST_DAY) {
-            return (int) days - Wire.EPOCH_DAYS;
+            return (int) days - BinaryCopy.EPOCH_DAYS;
         }
         return infinity(batch, row, column) > 0 ? Integer.MAX_VALUE : Integer.MIN_VALUE;
     }
 
     private static long time(RowBatch batch, int row, int column) {
         long nanos = batch.longAt(row, column);
-        if (nanos < 0 || nanos > NANOS_PER_DAY || nanos % Wire.NANOS_PER_MICRO != 0) {
+        if (nanos < 0 || nanos > NANOS_PER_DAY || nanos % BinaryCopy.NANOS_PER_MICRO != 0) {
             throw Mappings.cannotHold(batch, row, column);
         }
-        return nanos / Wire.NANOS_PER_MICRO;
+        return nanos / BinaryCopy.NANOS_PER_MICRO;
     }
 
     private static long timestamp(RowBatch batch, int row, int column) {
         long seconds = batch.longAt(row, column);
         int nanos = batch.nanosAt(row, column);
-        if (seconds >= FIRST_DAY * 86_400 && seconds <= LAST_SECOND && nanos % Wire.NANOS_PER_MICRO == 0) {
-            return (seconds - Wire.EPOCH_SECONDS) * Wire.MICROS_PER_SECOND + nanos / Wire.NANOS_PER_MICRO;
+        if (seconds >= FIRST_DAY * 86_400 && seconds <= LAST_SECOND && nanos % BinaryCopy.NANOS_PER_MICRO == 0) {
+            return (seconds - BinaryCopy.EPOCH_SECONDS) * BinaryCopy.MICROS_PER_SECOND
+                    + nanos / BinaryCopy.NANOS_PER_MICRO;
         }
         return infinity(batch, row, column) > 0 ? Long.MAX_VALUE : Long.MIN_VALUE;
     }

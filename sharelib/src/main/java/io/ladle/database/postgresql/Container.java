@@ -89,6 +89,6 @@ final class Container implements Limit {
     }
 
     private boolean spellsNull() {
-        return length == 4 && (Wire.intAt(part, 0) | 0x20202020) == ('n' << 24 | 'u' << 16 | 'l' << 8 | 'l');
+        return length == 4 && (BinaryCopy.intAt(part, 0) | 0x20202020) == ('n' << 24 | 'u' << 16 | 'l' << 8 | 'l');
     }
 }

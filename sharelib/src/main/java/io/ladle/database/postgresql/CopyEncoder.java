@@ -47,7 +47,7 @@ abstract class CopyEncoder {
         int end = at + batch.lengthAt(row, column);
         long zeros = 0;
         for (; at + Long.BYTES <= end; at += Long.BYTES) {
-            long word = Wire.longAt(heap, at);
+            long word = BinaryCopy.longAt(heap, at);
             zeros |= (word - ONES) & ~word;
         }
         for (; at < end; at++) {

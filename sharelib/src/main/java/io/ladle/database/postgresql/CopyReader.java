@@ -15,7 +15,7 @@ final class CopyReader implements RowReader {
     private final BinaryDecoder decoder;
     private byte[] message = new byte[0];
     private int at;
-    private int headerLeft = Wire.HEADER.length();
+    private int headerLeft = BinaryCopy.HEADER.length();
     private long rows;
     private boolean ended;
 
@@ -45,7 +45,7 @@ final class CopyReader implements RowReader {
         if (at == message.length) {
             return;
         }
-        if (Wire.shortAt(message, at) == Wire.TRAILER) {
+        if (BinaryCopy.shortAt(message, at) == BinaryCopy.TRAILER) {
             at += Short.BYTES;
         } else {
             at = decoder.decodeRow(message, at + Short.BYTES, batch);

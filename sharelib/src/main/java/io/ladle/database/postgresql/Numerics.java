@@ -1,9 +1,9 @@
 package io.ladle.database.postgresql;
 
-import static io.ladle.database.postgresql.Wire.longAt;
-import static io.ladle.database.postgresql.Wire.putLong;
-import static io.ladle.database.postgresql.Wire.putShort;
-import static io.ladle.database.postgresql.Wire.shortAt;
+import static io.ladle.database.postgresql.BinaryCopy.longAt;
+import static io.ladle.database.postgresql.BinaryCopy.putLong;
+import static io.ladle.database.postgresql.BinaryCopy.putShort;
+import static io.ladle.database.postgresql.BinaryCopy.shortAt;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.ladle.row.FailureException;

@@ -6,8 +6,8 @@ import io.ladle.database.Changes;
 import io.ladle.database.Locks;
 import io.ladle.database.RowByRow;
 import io.ladle.database.TableName;
-import io.ladle.database.jdbc.JdbcLedger;
 import io.ladle.database.jdbc.JdbcPublisher;
+import io.ladle.database.jdbc.JdbcReceiptTable;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.JdbcTransactions;
 import io.ladle.database.jdbc.JdbcTypes;
@@ -43,8 +43,8 @@ final class PostgresPublisher extends JdbcPublisher {
     }
 
     @Override
-    public JdbcLedger ledger(TableName target) {
-        return new JdbcLedger(session, syntax, transactions(), target) {
+    public JdbcReceiptTable receiptTable(TableName target) {
+        return new JdbcReceiptTable(session, syntax, transactions(), target) {
             @Override
             protected String definition() {
                 return "(entry_key varchar(100) PRIMARY KEY, revision bigint NOT NULL, document text NOT NULL)";

@@ -26,11 +26,11 @@ final class PostgresSession extends Session {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
 
     private final PGConnection driver;
-    private final @Nullable Line line;
+    private final @Nullable WatchedSocket line;
     private @Nullable Thread watchdog;
     private @Nullable CopyOperation copy;
 
-    private PostgresSession(Connection connection, ConnectionSettings settings, @Nullable Line line)
+    private PostgresSession(Connection connection, ConnectionSettings settings, @Nullable WatchedSocket line)
             throws SQLException {
         super(connection, settings);
         this.driver = connection.unwrap(PGConnection.class);
@@ -39,17 +39,17 @@ final class PostgresSession extends Session {
 
     static PostgresSession open(ConnectionSettings settings) throws SQLException {
         Map<String, String> defaults = defaults(settings);
-        String order = LineFactory.order(defaults);
-        if (PGConnection.class.getClassLoader() != LineFactory.class.getClassLoader()) {
+        String order = WatchedSocketFactory.order(defaults);
+        if (PGConnection.class.getClassLoader() != WatchedSocketFactory.class.getClassLoader()) {
             // The driver looks for the factory with its own loader.
             defaults = defaults(settings);
         }
         Connection connection;
-        Optional<Line> line;
+        Optional<WatchedSocket> line;
         try {
             connection = Drivers.connect(settings, DRIVERS, defaults);
         } finally {
-            line = LineFactory.collect(order);
+            line = WatchedSocketFactory.collect(order);
         }
         PostgresSession session = new PostgresSession(connection, settings, line.orElse(null));
         session.watch();

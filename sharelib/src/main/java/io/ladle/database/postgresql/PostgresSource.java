@@ -128,7 +128,7 @@ final class PostgresSource extends JdbcSource {
         StringJoiner values = new StringJoiner(", ");
         for (int index = 0; index < schema.width(); index++) {
             aliases.add("c" + index);
-            values.add(Wire.selected("c" + index, schema.column(index)));
+            values.add(BinaryCopy.selected("c" + index, schema.column(index)));
         }
         session.execute(forReading + "; " + ROOM_FOR_A_ROW.formatted(schema.width()));
         String copy = "COPY (SELECT " + values + " FROM (" + query + ") ladle_rows (" + aliases

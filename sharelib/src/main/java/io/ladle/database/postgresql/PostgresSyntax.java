@@ -27,7 +27,7 @@ final class PostgresSyntax extends JdbcSyntax {
             case BOOLEAN, SMALLINT, INTEGER, BIGINT, TEXT -> super.constant(column, value);
             case DECIMAL, WIDE_DECIMAL ->
                 string(text) + (PostgresTypes.isMoney(column) ? "::numeric::money" : "::numeric");
-            default -> string(PostgresTypes.input(column, text)) + "::" + Wire.typeName(column.kind());
+            default -> string(PostgresTypes.input(column, text)) + "::" + BinaryCopy.typeName(column.kind());
         };
     }
 

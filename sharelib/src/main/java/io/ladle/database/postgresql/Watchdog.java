@@ -18,12 +18,12 @@ final class Watchdog implements Runnable {
             WHERE pid = %s AND usename = session_user AND datname = current_database()
               AND (state LIKE 'idle%%' OR row_to_json(a) ->> 'wait_event' IN ('ClientRead', 'ClientWrite'))""";
 
-    private final Line line;
+    private final WatchedSocket line;
     private final int backend;
     private final Duration timeout;
     private final Session.Work<Session> secondConnection;
 
-    Watchdog(Line line, int backend, Duration timeout, Session.Work<Session> secondConnection) {
+    Watchdog(WatchedSocket line, int backend, Duration timeout, Session.Work<Session> secondConnection) {
         this.line = line;
         this.backend = backend;
         this.timeout = timeout;

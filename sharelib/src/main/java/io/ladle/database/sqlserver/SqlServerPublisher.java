@@ -5,8 +5,8 @@ import io.ladle.database.Changes;
 import io.ladle.database.Locks;
 import io.ladle.database.RowByRow;
 import io.ladle.database.TableName;
-import io.ladle.database.jdbc.JdbcLedger;
 import io.ladle.database.jdbc.JdbcPublisher;
+import io.ladle.database.jdbc.JdbcReceiptTable;
 import io.ladle.database.jdbc.JdbcStaging;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.JdbcTransactions;
@@ -44,8 +44,8 @@ final class SqlServerPublisher extends JdbcPublisher {
 
     /** The driver binds text as Unicode. A varchar key would be scanned, and wait for every other run's entry. */
     @Override
-    public JdbcLedger ledger(TableName target) {
-        return new JdbcLedger(session, syntax, transactions(), target) {
+    public JdbcReceiptTable receiptTable(TableName target) {
+        return new JdbcReceiptTable(session, syntax, transactions(), target) {
             @Override
             public boolean isUsable() throws SQLException {
                 boolean exists = session.strings("SELECT OBJECT_ID(?)", table()).get(0) != null;

@@ -17,10 +17,10 @@ final class Bytes {
         return to - from >= prefix.length && equal(bytes, from, from + prefix.length, prefix);
     }
 
-    /** The first place of either value, or {@code to}. A value may be {@link Syntax#NONE}. */
+    /** The first place of either value, or {@code to}. A value may be {@link TextSyntax#NONE}. */
     static int find(byte[] bytes, int from, int to, int one, int other) {
         long ones = Words.repeat(one);
-        long others = Words.repeat(other == Syntax.NONE ? one : other);
+        long others = Words.repeat(other == TextSyntax.NONE ? one : other);
         int at = from;
         while (at + 8 <= to
                 && (Words.matches(Words.get(bytes, at), ones) | Words.matches(Words.get(bytes, at), others)) == 0) {
@@ -33,7 +33,7 @@ final class Bytes {
     }
 
     static boolean contains(byte[] bytes, int from, int to, int value) {
-        return value != Syntax.NONE && find(bytes, from, to, value, value) < to;
+        return value != TextSyntax.NONE && find(bytes, from, to, value, value) < to;
     }
 
     static boolean isAscii(byte[] bytes, int from, int to) {

@@ -2,14 +2,14 @@ package io.ladle.format.text;
 
 /** Takes the encloser and the escapes off one field at a time. */
 final class FieldDecoder {
-    private final Syntax syntax;
+    private final TextSyntax syntax;
     private byte[] bytes = new byte[64];
     private int length;
     private boolean enclosed;
     private boolean escaped;
     private int afterEncloser;
 
-    FieldDecoder(Syntax syntax) {
+    FieldDecoder(TextSyntax syntax) {
         this.syntax = syntax;
     }
 

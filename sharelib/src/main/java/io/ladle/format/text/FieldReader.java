@@ -3,7 +3,7 @@ package io.ladle.format.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.format.FileSettings;
-import io.ladle.format.text.Syntax.Doubt;
+import io.ladle.format.text.TextSyntax.Doubt;
 import io.ladle.row.BadValueException;
 import io.ladle.row.Column;
 import io.ladle.row.Kind;
@@ -29,7 +29,7 @@ final class FieldReader {
         AROUND_MARKER
     }
 
-    private final Syntax syntax;
+    private final TextSyntax syntax;
     private final Column target;
     private final int column;
     private final Kind kind;

@@ -1,10 +1,10 @@
 package io.ladle.format.text;
 
-import static io.ladle.format.text.Syntax.NONE;
+import static io.ladle.format.text.TextSyntax.NONE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.format.FileSettings;
-import io.ladle.format.text.Syntax.Enclosing;
+import io.ladle.format.text.TextSyntax.Enclosing;
 import io.ladle.row.Kind;
 import java.util.Arrays;
 import java.util.Set;
@@ -18,7 +18,7 @@ final class FieldSpelling {
     private static final byte[] END_OF_COPY = {'\\', '.'};
     private static final Set<String> MARKERS_UNLIKE_VALUES = Set.of("", "null", "NULL", "\\N");
 
-    private final Syntax syntax;
+    private final TextSyntax syntax;
     private final int encloser;
     private final int escape;
     private final boolean postgresql;
@@ -28,7 +28,7 @@ final class FieldSpelling {
     private final byte[] marker;
     private final byte[] writtenNull;
 
-    FieldSpelling(Syntax syntax, Kind kind, FileSettings settings) {
+    FieldSpelling(TextSyntax syntax, Kind kind, FileSettings settings) {
         this.syntax = syntax;
         encloser = syntax.encloser();
         escape = syntax.escape();

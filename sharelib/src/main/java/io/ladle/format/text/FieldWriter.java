@@ -29,7 +29,7 @@ final class FieldWriter {
     private static final Pattern HIVE_DELIMITERS = Pattern.compile("[\n\r\001]");
     private static final String PUNCTUATION_OF_VALUES = " .:+-/=\\";
 
-    private final Syntax syntax;
+    private final TextSyntax syntax;
     private final Kind kind;
     private final FieldSpelling spelling;
     private final FlavorPrinter printer;
@@ -41,7 +41,8 @@ final class FieldWriter {
     private final long shortNull;
     private byte[] printed = {};
 
-    FieldWriter(Syntax syntax, ColumnType type, FileSettings settings, OutputBuffer buffer, Map<String, Long> tallies) {
+    FieldWriter(
+            TextSyntax syntax, ColumnType type, FileSettings settings, OutputBuffer buffer, Map<String, Long> tallies) {
         this.syntax = syntax;
         this.buffer = buffer;
         this.tallies = tallies;

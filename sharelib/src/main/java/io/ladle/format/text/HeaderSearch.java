@@ -38,7 +38,7 @@ final class HeaderSearch {
         trial = new RowBatch(schema);
     }
 
-    Optional<Layout> run(RecordScanner scanner) throws IOException {
+    Optional<Preamble> run(RecordScanner scanner) throws IOException {
         for (int count = 0; count < LINES_SEARCHED && scanner.next(); count++) {
             Line line = Line.of(scanner, file.syntax());
             if (line.filled() == 0) {
@@ -85,7 +85,7 @@ final class HeaderSearch {
         return 2 * known > possible || (above.isEmpty() && (columns.anyInPlace(names) || (known > 0 && promised)));
     }
 
-    private Layout under(Line header, List<String> names, RecordScanner scanner) throws IOException {
+    private Preamble under(Line header, List<String> names, RecordScanner scanner) throws IOException {
         // Quotes around a column's name are not part of it, so this file is CSV.
         FileSettings settings = file.syntax().doubtsQuotes() && scanner.isCoded()
                 ? file.settings().with(TextOptions.OPTIONALLY_ENCLOSED_BY, "\"")
@@ -110,7 +110,7 @@ final class HeaderSearch {
         if (header.isPadded() && scanner.next()) {
             checkPadding(Line.of(scanner, file.syntax()));
         }
-        return new Layout(header.nextPosition(), Optional.of(names), settings);
+        return new Preamble(header.nextPosition(), Optional.of(names), settings);
     }
 
     /** A spreadsheet pads a title with delimiters to the width of the table. */

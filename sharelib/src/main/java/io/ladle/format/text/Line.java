@@ -13,7 +13,7 @@ import java.util.List;
 record Line(long position, long nextPosition, List<String> values) {
     private static final int LONGEST_VALUE = 16 * 1024;
 
-    static Line of(RecordScanner record, Syntax syntax) {
+    static Line of(RecordScanner record, TextSyntax syntax) {
         FieldDecoder decoder = new FieldDecoder(syntax);
         List<String> values = new ArrayList<>();
         for (int field = 0; field < Math.min(record.fieldCount(), RecordScanner.MOST_FIELDS); field++) {

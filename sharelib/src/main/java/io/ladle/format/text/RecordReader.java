@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one scanned record into the open row of a batch, or says why it cannot be one. */
 final class RecordReader {
-    private final Syntax syntax;
+    private final TextSyntax syntax;
     private final List<String> names;
     private final @Nullable FieldReader[] fields;
 
@@ -118,7 +118,7 @@ final class RecordReader {
     private BadRecord wrongCount(RecordScanner record) {
         int count = record.fieldCount();
         String hint = "";
-        if (syntax.doubts().contains(Syntax.Doubt.BACKSLASHES)
+        if (syntax.doubts().contains(TextSyntax.Doubt.BACKSLASHES)
                 && Bytes.contains(record.buffer(), record.start(), record.end(), '\\')) {
             hint = FieldReader.BACKSLASH_REMEDY;
         } else if (record.isCoded() && syntax.doubtsQuotes()) {
@@ -186,7 +186,7 @@ final class RecordReader {
     private void checkQuotedMarker(int wrappings) {
         if ((wrappings | bit(Wrapping.NEEDED))
                         == (bit(Wrapping.NEEDED) | bit(Wrapping.NEEDLESS) | bit(Wrapping.AROUND_MARKER))
-                && syntax.enclosing() == Syntax.Enclosing.WHERE_NEEDED
+                && syntax.enclosing() == TextSyntax.Enclosing.WHERE_NEEDED
                 && syntax.flavor() == Flavor.STANDARD
                 && !syntax.nullString().isEmpty()) {
             throw new BadRecord(

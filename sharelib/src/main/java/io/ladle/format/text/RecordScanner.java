@@ -24,7 +24,7 @@ final class RecordScanner implements Closeable {
     private static final long GATHER = 0x0002040810204081L;
 
     private final InputStream in;
-    private final Syntax syntax;
+    private final TextSyntax syntax;
     private final boolean trims;
     private final byte delimiter;
     private final int delimiterLength;
@@ -69,7 +69,7 @@ final class RecordScanner implements Closeable {
     }
 
     /** @param position where in the file the stream is */
-    RecordScanner(InputStream in, long position, Syntax syntax, Padding padding) {
+    RecordScanner(InputStream in, long position, TextSyntax syntax, Padding padding) {
         this.in = in;
         this.syntax = syntax;
         bufferPosition = position;

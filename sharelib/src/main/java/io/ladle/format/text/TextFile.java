@@ -33,7 +33,7 @@ final class TextFile {
     private final boolean fromJob;
     private final boolean namedCsv;
     private final FileSettings settings;
-    private final Syntax syntax;
+    private final TextSyntax syntax;
     private final int contentStart;
 
     TextFile(DataFile file, FileSettings asked) throws IOException {
@@ -57,7 +57,7 @@ final class TextFile {
         refuseOtherKindsOfFile(head);
         contentStart = Bytes.startsWith(head, 0, head.length, Bytes.BYTE_ORDER_MARK) ? Bytes.BYTE_ORDER_MARK.length : 0;
         settings = withWhatTheFileSays(asked, name, head);
-        syntax = Syntax.forReading(settings);
+        syntax = TextSyntax.forReading(settings);
     }
 
     private FileSettings withWhatTheFileSays(FileSettings asked, String name, byte[] head) {
@@ -66,7 +66,7 @@ final class TextFile {
                 && (name.endsWith(".tsv") || name.endsWith(".tab"))) {
             known = known.with(TextOptions.FIELDS_TERMINATED_BY, "\t");
         }
-        if (Syntax.encloser(known).isEmpty() && namedCsv && asked.conventions() == Conventions.LADLE) {
+        if (TextSyntax.encloser(known).isEmpty() && namedCsv && asked.conventions() == Conventions.LADLE) {
             known = known.with(TextOptions.OPTIONALLY_ENCLOSED_BY, "\"");
         }
         if (known.option(TextOptions.LINES_TERMINATED_BY).isEmpty()
@@ -104,7 +104,7 @@ final class TextFile {
         return settings;
     }
 
-    Syntax syntax() {
+    TextSyntax syntax() {
         return syntax;
     }
 
@@ -189,7 +189,7 @@ final class TextFile {
             throw failureAt(
                     endless.position(),
                     endless.getMessage()
-                            + (syntax.encloser() == Syntax.NONE
+                            + (syntax.encloser() == TextSyntax.NONE
                                     ? ". Check --input-lines-terminated-by and --input-escaped-by."
                                     : ". Close any quote that it leaves open, or pass --input-unquoted if quotes are part of the values."));
         }

@@ -48,7 +48,7 @@ public final class TextFormat implements Format {
 
     @Override
     public FileSettings recorded(FileSettings asked, Map<String, Long> tallies) {
-        return Syntax.forWriting(asked)
+        return TextSyntax.forWriting(asked)
                 .settle(asked)
                 .with(TextOptions.WRITTEN_DIRECT, Flavor.direct(asked))
                 .with(TextOptions.HEADER, "false")
@@ -66,7 +66,7 @@ public final class TextFormat implements Format {
     @Override
     public Optional<Schema> columns(DataFile file, Schema expected, FileSettings settings) throws IOException {
         List<String> known = expected.names();
-        return Layout.of(new TextFile(file, settings), expected)
+        return Preamble.of(new TextFile(file, settings), expected)
                 .header()
                 .map(names -> new Schema(names.stream()
                         .filter(name -> !name.isEmpty())
@@ -80,7 +80,7 @@ public final class TextFormat implements Format {
     public List<FileRange> split(DataFile file, long partBytes, FileSettings settings) throws IOException {
         return file.length() <= partBytes
                 ? List.of(FileRange.whole(file))
-                : new Splitter(new TextFile(file, settings)).split(partBytes);
+                : new TextSplitter(new TextFile(file, settings)).split(partBytes);
     }
 
     @Override

@@ -89,7 +89,7 @@ public final class TextOptions {
      */
     public static Map<String, String> checked(Map<String, String> options) {
         FileSettings settings = new FileSettings(Formats.TEXT, options, ValueRules.STRICT, Conventions.LADLE);
-        Syntax.forWriting(settings);
+        TextSyntax.forWriting(settings);
         Notation.of(Kind.DATE, settings);
         Notation.of(Kind.DECIMAL, settings);
         return options;

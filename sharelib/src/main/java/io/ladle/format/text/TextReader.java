@@ -12,7 +12,7 @@ import java.util.List;
 /** Reads the rows of one range of a text file. */
 final class TextReader implements RowReader {
     private final TextFile file;
-    private final Layout layout;
+    private final Preamble layout;
     private final RecordReader records;
     private final BadRecords badRecords;
     private final String blankLines;
@@ -21,7 +21,7 @@ final class TextReader implements RowReader {
 
     TextReader(TextFile opened, FileRange range, Schema wanted, BadRecords badRecords) throws IOException {
         this.badRecords = badRecords;
-        layout = Layout.of(opened, wanted);
+        layout = Preamble.of(opened, wanted);
         file = opened.with(layout.settings());
         List<String> names = layout.header().orElse(wanted.names());
         List<String> missing =

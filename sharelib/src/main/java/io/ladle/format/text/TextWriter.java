@@ -48,7 +48,7 @@ final class TextWriter implements FileWriter {
 
     TextWriter(OutputStream out, Schema schema, FileSettings settings) {
         this.out = out;
-        Syntax syntax = Syntax.forWriting(settings);
+        TextSyntax syntax = TextSyntax.forWriting(settings);
         int markerRoom = FieldSpelling.room(
                 3 * (syntax.nullString().length() + syntax.nullNonString().length()));
         buffer = new OutputBuffer(out, schema.width() * (ValuePrinter.ROOM + markerRoom));
@@ -67,11 +67,11 @@ final class TextWriter implements FileWriter {
         enclosers = Words.repeat(syntax.encloser());
         // The databases' own text gives a backslash a meaning even where it is no escape.
         boolean direct = syntax.flavor() == Flavor.POSTGRESQL || syntax.flavor() == Flavor.MYSQL;
-        escapes = Words.repeat(direct && syntax.escape() == Syntax.NONE ? '\\' : syntax.escape());
+        escapes = Words.repeat(direct && syntax.escape() == TextSyntax.NONE ? '\\' : syntax.escape());
         textMarker = new FieldSpelling(syntax, Kind.TEXT, settings).marker();
     }
 
-    private static int shortcut(Kind kind, FieldWriter field, Syntax syntax) {
+    private static int shortcut(Kind kind, FieldWriter field, TextSyntax syntax) {
         if (kind == Kind.TEXT) {
             return field.spelling().alwaysEncloses() || syntax.terminator() >= LOW_CONTROLS ? NO_SHORTCUT : TEXT;
         }

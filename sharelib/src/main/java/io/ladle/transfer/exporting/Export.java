@@ -22,7 +22,7 @@ public record Export(ExportRequest request, Run run, Connector connector) {
 
     public Report execute() throws IOException {
         return connector.use(database -> {
-            Plan plan = Plan.of(request, run, connector, database);
+            ExportPlan plan = ExportPlan.of(request, run, connector, database);
             run.progress().expectBytes(plan.input().bytes());
             Staging staging = database.publisher().staging();
             Runner runner = runner(plan, staging);
@@ -45,7 +45,7 @@ public record Export(ExportRequest request, Run run, Connector connector) {
     /** What {@link #execute} would do. */
     public Report explain() throws IOException {
         return connector.use(database -> {
-            Plan plan = Plan.of(request, run, connector, database);
+            ExportPlan plan = ExportPlan.of(request, run, connector, database);
             Staging staging = database.publisher().staging();
             Runner runner = runner(plan, staging);
             String route = "in one stream";
@@ -62,7 +62,7 @@ public record Export(ExportRequest request, Run run, Connector connector) {
         });
     }
 
-    private Runner runner(Plan plan, Staging staging) {
+    private Runner runner(ExportPlan plan, Staging staging) {
         boolean streamIsQuicker =
                 switch (staging.moveTime(plan.staged())) {
                     case FAR_SHORTER -> false;
@@ -74,13 +74,13 @@ public record Export(ExportRequest request, Run run, Connector connector) {
                 : Runner.choose(run, plan.input().bytes(), plan.input().location());
     }
 
-    private boolean writesRowsTwiceAnyway(Plan plan) {
+    private boolean writesRowsTwiceAnyway(ExportPlan plan) {
         return plan.choice().demandsStaging()
                 || plan.order().target().kind() == Target.Kind.NON_ATOMIC_TABLE
                 || StreamRoute.needsScratch(request.change());
     }
 
-    private boolean wantsStaging(Plan plan, Runner runner, Staging staging) throws SQLException {
+    private boolean wantsStaging(ExportPlan plan, Runner runner, Staging staging) throws SQLException {
         if (plan.order().target().kind() == Target.Kind.PROCEDURE
                 || plan.choice().route() == StagingChoice.Route.STREAM) {
             return false;
@@ -92,7 +92,7 @@ public record Export(ExportRequest request, Run run, Connector connector) {
                 || (StreamRoute.needsScratch(request.change()) && !staging.canCreateForTransaction());
     }
 
-    private boolean mayStage(Plan plan, Staging staging) throws SQLException {
+    private boolean mayStage(ExportPlan plan, Staging staging) throws SQLException {
         if (plan.userTable() != null || staging.canCreate(plan.target())) {
             return true;
         }

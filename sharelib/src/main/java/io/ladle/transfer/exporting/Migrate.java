@@ -38,7 +38,7 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
     /**
      * What is there under a name.
      *
-     * @param record none for a table that someone else has filled, or for a role without a ledger
+     * @param record none for a table that someone else has filled, or for a role without a receipt table
      */
     private record Found(
             Table target, StageName name, Stages stages, Optional<StageRecord> record, List<TableName> tables) {}
@@ -88,8 +88,8 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
         Table target = database.catalog().table(request.table());
         List<TableName> named = request.stagingTable() == null
                 ? List.of()
-                : List.of(
-                        Plan.userTable(database, request.stagingTable(), target).name());
+                : List.of(ExportPlan.userTable(database, request.stagingTable(), target)
+                        .name());
         Stages stages = new Stages(database, target.name());
         StageName name =
                 given != null ? given : named.isEmpty() ? only(stages.waiting()) : StageName.ofUserTable(named.get(0));
@@ -165,8 +165,8 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
         StagedRows rows = rows(found, change);
         Locator locator = Locator.inTables(database.publisher().staging(), rows);
         Published published = publication.publish(
-                care -> new Migration(order, database, rows)
-                        .apply(expected, care, new Rejects(order.policy().rejectLimits(), locator)),
+                granularity -> new Migration(order, database, rows)
+                        .apply(expected, granularity, new Rejects(order.policy().rejectLimits(), locator)),
                 () -> {
                     if (found.name().isUserTable()) {
                         empty(database, rows.tables().get(0), expected);
@@ -203,7 +203,7 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
         List<String> names = request.columns().isEmpty()
                 ? found.record()
                         .map(StageRecord::columns)
-                        .orElse(Plan.writable(Plan.loadable(first, found.target()))
+                        .orElse(ExportPlan.writable(ExportPlan.loadable(first, found.target()))
                                 .names())
                 : request.columns();
         Schema columns = first.schema().select(names);

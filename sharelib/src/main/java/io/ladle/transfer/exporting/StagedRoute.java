@@ -2,7 +2,7 @@ package io.ladle.transfer.exporting;
 
 import io.ladle.database.Changes;
 import io.ladle.database.Database;
-import io.ladle.database.Ledger;
+import io.ladle.database.ReceiptTable;
 import io.ladle.database.StagedRows;
 import io.ladle.database.Staging;
 import io.ladle.database.Table;
@@ -14,7 +14,7 @@ import io.ladle.store.Digests;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.exporting.input.InputFile;
 import io.ladle.transfer.exporting.input.Part;
-import io.ladle.transfer.exporting.load.Care;
+import io.ladle.transfer.exporting.load.Granularity;
 import io.ladle.transfer.exporting.load.Loaded;
 import io.ladle.transfer.exporting.load.Locator;
 import io.ladle.transfer.exporting.load.Reject;
@@ -51,7 +51,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Parallel tasks load staging tables, and then one transaction publishes what the winning attempts loaded. */
 final class StagedRoute {
-    private final Plan plan;
+    private final ExportPlan plan;
     private final Order order;
     private final Runner runner;
     private final @Nullable Table userTable;
@@ -59,7 +59,7 @@ final class StagedRoute {
     private final boolean stageOnly;
     private final String job = Digests.unique();
 
-    StagedRoute(Plan plan, Runner runner) {
+    StagedRoute(ExportPlan plan, Runner runner) {
         this.plan = plan;
         this.order = plan.order();
         this.runner = runner;
@@ -127,7 +127,7 @@ final class StagedRoute {
     private Database claim(Database database, int tasks) throws IOException, SQLException {
         Stages stages = new Stages(database, plan.target().name());
         if (userTable == null && stageOnly && !stages.keepsRecords()) {
-            throw new FailureException("--stage-only notes its tables in " + Ledger.TABLE
+            throw new FailureException("--stage-only notes its tables in " + ReceiptTable.TABLE
                     + ", which this role cannot write. Grant it that, or use --staging-table.");
         }
         Optional<StageRecord> record = stages.read(name);
@@ -150,7 +150,8 @@ final class StagedRoute {
         } else {
             stages.write(name, record(List.of(userTable.name()), Phase.LOADING, 0));
             if (stages.keepsRecords()) {
-                UserTableTask.expect(database.publisher().ledger(plan.target().name()), userTable.name(), job, tasks);
+                UserTableTask.expect(
+                        database.publisher().receiptTable(plan.target().name()), userTable.name(), job, tasks);
             }
         }
         database.connection().commit();
@@ -208,9 +209,10 @@ final class StagedRoute {
         Locator locator =
                 plan.locator().or(Locator.inTables(database.publisher().staging(), rows));
         return publication.publish(
-                care -> needsOrdinals(database, rows, care)
-                        ? new StreamRoute(plan.pastStaging(), database).apply(care)
-                        : new Migration(order, database, rows).apply(loaded.written(), care, rejects(loaded, locator)),
+                granularity -> needsOrdinals(database, rows, granularity)
+                        ? new StreamRoute(plan.pastStaging(), database).apply(granularity)
+                        : new Migration(order, database, rows)
+                                .apply(loaded.written(), granularity, rejects(loaded, locator)),
                 () -> {
                     if (userTable != null
                             && stages.keepsRecords()
@@ -224,11 +226,11 @@ final class StagedRoute {
     }
 
     /** A user's table cannot tell which line a row came from, nor which of two came last. The files can. */
-    private boolean needsOrdinals(Database database, StagedRows rows, Care care) throws SQLException {
+    private boolean needsOrdinals(Database database, StagedRows rows, Granularity granularity) throws SQLException {
         Change change = order.change();
         return rows.ordinal().isEmpty()
                 && !change.hasSql()
-                && (care == Care.IN_PIECES
+                && (granularity == Granularity.IN_PIECES
                         || (change.isKeyed()
                                 && database.publisher()
                                         .repeatedKeys()

@@ -10,7 +10,7 @@ import io.ladle.row.FailureException;
 import io.ladle.row.Schema;
 import io.ladle.transfer.Run;
 import io.ladle.transfer.exporting.input.Part;
-import io.ladle.transfer.exporting.load.Care;
+import io.ladle.transfer.exporting.load.Granularity;
 import io.ladle.transfer.exporting.load.Loaded;
 import io.ladle.transfer.exporting.load.Loader;
 import io.ladle.transfer.exporting.load.Rejects;
@@ -28,11 +28,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One connection takes all rows in the publishing transaction, while other threads parse them. */
-record StreamRoute(Plan plan, Database database) {
+record StreamRoute(ExportPlan plan, Database database) {
     private static final int MOST_PARSERS = 4;
     private static final long BYTES_WORTH_A_PARSER = 16L << 20;
 
-    Publication.Applied apply(Care care) throws IOException, SQLException {
+    Publication.Applied apply(Granularity granularity) throws IOException, SQLException {
         Order order = plan.order();
         Rejects rejects = new Rejects(order.policy().rejectLimits(), plan.locator());
         Schema columns = plan.mapping().columns();
@@ -40,9 +40,9 @@ record StreamRoute(Plan plan, Database database) {
         if (needsScratch(order.change()) && staging.canCreateForTransaction()) {
             Table scratch =
                     staging.create(plan.target(), columns, StageName.fresh().text(), Staging.Lifetime.TRANSACTION);
-            Loaded loaded = load(Loader.Destination.staging(database, scratch, columns), parsers(), care, rejects);
+            Loaded loaded = load(Loader.Recipient.staging(database, scratch, columns), parsers(), granularity, rejects);
             return new Migration(order, database, StagedRows.all(List.of(scratch), columns))
-                    .apply(loaded.written(), care, rejects);
+                    .apply(loaded.written(), granularity, rejects);
         }
         if (order.change().hasSql()) {
             throw new FailureException("--migrate-sql needs a table to read from, and this role cannot create one here."
@@ -52,17 +52,17 @@ record StreamRoute(Plan plan, Database database) {
         List<Tally> tallies = new ArrayList<>();
         Loaded loaded;
         if (order.change().isKeyed()) {
-            loaded = load(rowByRow(tallies), 1, care, rejects);
+            loaded = load(rowByRow(tallies), 1, granularity, rejects);
         } else {
             loaded = order.target().kind() == Target.Kind.PROCEDURE
                     ? load(
-                            new Loader.Destination(
+                            new Loader.Recipient(
                                     columns,
                                     () -> database.publisher().rowByRow().call(plan.target())),
                             1,
-                            care,
+                            granularity,
                             rejects)
-                    : load(Loader.Destination.table(database, plan.target(), columns), parsers(), care, rejects);
+                    : load(Loader.Recipient.table(database, plan.target(), columns), parsers(), granularity, rejects);
             tallies.add(Tally.ofInserted(loaded.written()));
         }
         Tally tally = tallies.stream().reduce(Tally.NONE, Tally::plus);
@@ -74,16 +74,16 @@ record StreamRoute(Plan plan, Database database) {
         return change.isKeyed() || change.hasSql();
     }
 
-    private Loader.Destination rowByRow(List<Tally> tallies) {
+    private Loader.Recipient rowByRow(List<Tally> tallies) {
         Schema columns = plan.mapping().columns();
         Match match = plan.order().change().match(plan.target(), columns);
         Loader.Opener merging =
                 () -> database.publisher().rowByRow().merge(plan.target(), columns, match, tallies::add);
         if (plan.order().change().onDuplicateKey() == Change.OnDuplicateKey.LAST) {
-            return new Loader.Destination(columns, merging);
+            return new Loader.Recipient(columns, merging);
         }
         SeenKeys seen = new SeenKeys(match.keys(), columns);
-        return new Loader.Destination(columns, () -> seen.guard(merging.open()));
+        return new Loader.Recipient(columns, () -> seen.guard(merging.open()));
     }
 
     /** The connection's own thread needs a core too. Rows that the database numbers keep the input's order. */
@@ -95,7 +95,7 @@ record StreamRoute(Plan plan, Database database) {
         return (int) Math.min(most, 1 + plan.input().bytes() / BYTES_WORTH_A_PARSER);
     }
 
-    private Loaded load(Loader.Destination destination, int parsers, Care care, Rejects rejects)
+    private Loaded load(Loader.Recipient destination, int parsers, Granularity granularity, Rejects rejects)
             throws IOException, SQLException {
         Run run = plan.run();
         List<Part> parts = plan.mapping().divide(parsers, run.conf()).stream()
@@ -108,7 +108,7 @@ record StreamRoute(Plan plan, Database database) {
             throttle.pace(rows, bytes, run.cancellation());
             run.cancellation().check();
         });
-        Loaded loaded = loader.load(database, destination, care, rejects);
+        Loaded loaded = loader.load(database, destination, granularity, rejects);
         loaded.verify(plan.mapping().files());
         return loaded;
     }

@@ -49,7 +49,7 @@ record Summary(Order order, long bytes, String route) {
                 data(totals).put("rows", rows).put("staged", name.text()));
     }
 
-    Report ofPlan(Plan plan) {
+    Report ofPlan(ExportPlan plan) {
         List<String> formats = plan.mapping().files().stream()
                 .map(file -> file.settings().format())
                 .distinct()

@@ -4,7 +4,7 @@ import io.ladle.hive.Statistics;
 import io.ladle.state.Delivery;
 import io.ladle.store.Journal;
 import io.ladle.store.Volume;
-import io.ladle.transfer.Manifest;
+import io.ladle.transfer.dataset.Manifest;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

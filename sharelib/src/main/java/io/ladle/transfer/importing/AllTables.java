@@ -43,7 +43,7 @@ public final class AllTables {
 
     /** Says what to do with one table. */
     public interface Requests {
-        ImportRequest of(Rows rows) throws IOException;
+        ImportRequest of(RowSource rows) throws IOException;
     }
 
     private interface Step {
@@ -74,11 +74,11 @@ public final class AllTables {
         Queue<Item> small = new ConcurrentLinkedQueue<>();
         Queue<Item> large = new ConcurrentLinkedQueue<>();
         for (Table table : tables) {
-            ImportRequest named = requests.of(Rows.ofTable(table.name().name()));
+            ImportRequest named = requests.of(RowSource.ofTable(table.name().name()));
             // The bare name gives the directory. Only the quoted one is sure to find this table again.
             ImportRequest request = new ImportRequest(
                     named.connector(),
-                    Rows.ofTable(holder.syntax().quote(table.name())),
+                    RowSource.ofTable(holder.syntax().quote(table.name())),
                     named.destination(),
                     null,
                     named.temporaryRoot(),

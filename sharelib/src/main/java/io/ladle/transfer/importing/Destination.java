@@ -2,7 +2,11 @@ package io.ladle.transfer.importing;
 
 import io.ladle.state.Delivery;
 import io.ladle.store.Workspace;
+import io.ladle.transfer.Extract;
 import io.ladle.transfer.Run;
+import io.ladle.transfer.dataset.Layout;
+import io.ladle.transfer.dataset.write.WriteResult;
+import io.ladle.transfer.dataset.write.WrittenFile;
 import java.io.IOException;
 import java.util.List;
 
@@ -38,9 +42,9 @@ public interface Destination {
      *
      * @param superseded the files of this run's earlier delivery
      */
-    default Revision revise(Layout layout, Output imported, Workspace workspace, List<String> superseded, Run run)
+    default Revision revise(Layout layout, WriteResult imported, Workspace workspace, List<String> superseded, Run run)
             throws IOException {
-        return new Revision(Output.NONE, superseded, () -> {});
+        return new Revision(WriteResult.NONE, superseded, () -> {});
     }
 
     /** Follows the publication of the files. A retry calls it again for files that are published already. */

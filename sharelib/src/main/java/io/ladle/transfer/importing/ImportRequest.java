@@ -2,6 +2,7 @@ package io.ladle.transfer.importing;
 
 import io.ladle.database.Snapshot;
 import io.ladle.transfer.Connector;
+import io.ladle.transfer.increment.Increment;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ImportRequest(
         Connector connector,
-        Rows rows,
+        RowSource rows,
         Destination destination,
         @Nullable Increment increment,
         @Nullable Path temporaryRoot,

@@ -4,15 +4,20 @@ import io.ladle.database.Database;
 import io.ladle.row.FailureException;
 import io.ladle.row.UsageException;
 import io.ladle.state.Delivery;
-import io.ladle.state.Ledger;
 import io.ladle.state.PublishedFiles;
 import io.ladle.state.RunReceipts;
+import io.ladle.state.StateLog;
 import io.ladle.state.StateRecord;
 import io.ladle.store.Journal;
 import io.ladle.store.Volume;
+import io.ladle.transfer.Extract;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
-import io.ladle.transfer.importing.Layout.WriteMode;
+import io.ladle.transfer.dataset.Layout;
+import io.ladle.transfer.dataset.Layout.WriteMode;
+import io.ladle.transfer.increment.Increment;
+import io.ladle.transfer.increment.RowSelector;
+import io.ladle.transfer.increment.SelectedRows;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -30,7 +35,7 @@ public final class Importer {
     private final Extract extract;
     private final Layout layout;
     private final Volume volume;
-    private final Ledger ledger;
+    private final StateLog stateLog;
     private final ImportReport report;
 
     private Importer(ImportRequest request, Run run, Database database) throws IOException, SQLException {
@@ -42,7 +47,7 @@ public final class Importer {
         database.connection().rollback();
         layout = request.destination().plan(extract, run);
         volume = Volume.of(layout.target(), run.conf());
-        ledger = openLedger(request.increment(), extract, layout.target(), run);
+        stateLog = openLedger(request.increment(), extract, layout.target(), run);
         report = new ImportReport(extract, request.increment());
     }
 
@@ -64,15 +69,15 @@ public final class Importer {
     }
 
     private Report run() throws IOException, SQLException {
-        ledger.settle();
+        stateLog.settle();
         Journal.recover(volume, layout.target());
-        Delivery last = ledger.newest().delivery();
+        Delivery last = stateLog.newest().delivery();
         if (last != null
-                && ledger.newest().event() == StateRecord.Event.DONE
+                && stateLog.newest().event() == StateRecord.Event.DONE
                 && !last.run().equals(run.identity())) {
             request.destination().catchUp(last, run);
         }
-        Delivery earlier = ledger.deliveredBy(run.identity().id()).orElse(null);
+        Delivery earlier = stateLog.deliveredBy(run.identity().id()).orElse(null);
         PublishedFiles own = earlier == null ? PublishedFiles.NONE : PublishedFiles.of(earlier, volume);
         if (earlier != null && earlier.run().equals(run.identity()) && own.areAllThere()) {
             request.destination().register(layout, earlier, run);
@@ -82,42 +87,50 @@ public final class Importer {
         if (request.destination().replacesByKey()) {
             own = PublishedFiles.NONE;
         }
-        Choice choice = choose(earlier);
+        SelectedRows choice = choose(earlier);
         if (choice.isEmpty() && (isChunked() || volume.exists(layout.target()))) {
             return report.nothingNew(choice.portion());
         }
-        Layout placed = place(choice, own);
+        Layout placed = place(choice, own, earlier != null);
         ReadPlan plan = plan(choice);
-        Shipment shipment = new Shipment(request, run, extract, placed, ledger);
-        Shipment.Result result = shipment.deliver(choice, plan, own.present());
+        Shipment shipment = new Shipment(request, run, extract, placed, stateLog);
+        Shipment.Result result = shipment.deliver(choice, earlier != null, plan, own.present());
         request.destination().register(layout, result.delivery(), run);
         return report.done(result, plan);
     }
 
     private Report describe() throws IOException, SQLException {
-        Choice choice = choose(null);
-        return report.plan(choice.portion(), place(choice, PublishedFiles.NONE), plan(choice));
+        SelectedRows choice = choose(null);
+        return report.plan(choice.portion(), place(choice, PublishedFiles.NONE, false), plan(choice));
     }
 
-    private Choice choose(@Nullable Delivery earlier) throws IOException, SQLException {
-        return new Chooser(database, request, extract, layout.settings().rules().zone(), run).choose(ledger, earlier);
+    private SelectedRows choose(@Nullable Delivery earlier) throws IOException, SQLException {
+        RowSelector selector = new RowSelector(
+                database, extract, request.snapshot(), layout.settings().rules().zone(), run);
+        Increment increment = request.increment();
+        if (increment == null) {
+            return selector.all();
+        }
+        return earlier == null
+                ? selector.next(increment, stateLog)
+                : selector.again(increment, stateLog, earlier.portion());
     }
 
-    private ReadPlan plan(Choice choice) throws SQLException {
+    private ReadPlan plan(SelectedRows choice) throws SQLException {
         return ReadPlan.of(database, choice.snapshot(), choice.scope(), request.rows(), layout.target(), run);
     }
 
     /** A repeated delivery displaces its own earlier files, and nobody else's. */
-    private Layout place(Choice choice, PublishedFiles own) throws IOException {
+    private Layout place(SelectedRows choice, PublishedFiles own, boolean repeat) throws IOException {
         if (isChunked()) {
             Path chunk = new Path(layout.target(), "chunk=" + choice.portion().chunk());
-            if (!choice.isRepeat() && volume.exists(chunk)) {
-                ledger.requireCurrent();
+            if (!repeat && volume.exists(chunk)) {
+                stateLog.requireCurrent();
                 throw new FailureException(
-                        chunk + " exists, but the state " + ledger + " does not know it. If the state"
+                        chunk + " exists, but the state " + stateLog + " does not know it. If the state"
                                 + " was lost, set it again with \"ladle state set\". Otherwise move that directory away.");
             }
-            return layout.at(chunk, choice.isRepeat() ? WriteMode.REPLACE : WriteMode.CREATE);
+            return layout.at(chunk, repeat ? WriteMode.REPLACE : WriteMode.CREATE);
         }
         if (layout.mode() == WriteMode.APPEND && !own.lookalikes().isEmpty()) {
             throw new FailureException(
@@ -129,8 +142,8 @@ public final class Importer {
             boolean onlyOwn = volume.list(layout.target()).stream()
                     .allMatch(entry -> Volume.isHidden(entry.getPath())
                             || own.present().contains(entry.getPath().getName()));
-            if (!choice.isRepeat() || !onlyOwn) {
-                throw Publisher.alreadyExists(layout.target());
+            if (!repeat || !onlyOwn) {
+                throw FilePublisher.alreadyExists(layout.target());
             }
             return layout.at(layout.target(), WriteMode.REPLACE);
         }
@@ -142,7 +155,7 @@ public final class Importer {
         return increment != null && increment.mode().isChunked();
     }
 
-    private static Ledger openLedger(@Nullable Increment increment, Extract extract, Path target, Run run)
+    private static StateLog openLedger(@Nullable Increment increment, Extract extract, Path target, Run run)
             throws IOException {
         Path state = increment == null ? null : increment.state();
         if (state == null) {
@@ -153,6 +166,6 @@ public final class Importer {
         if (Volume.isWithin(state, target) || Volume.isWithin(target, state)) {
             throw new UsageException("--state and the target must lie apart, so that deleting one spares the other.");
         }
-        return Ledger.open(state, run.conf());
+        return StateLog.open(state, run.conf());
     }
 }

@@ -10,8 +10,14 @@ import io.ladle.database.Splitting;
 import io.ladle.row.FailureException;
 import io.ladle.row.TransientException;
 import io.ladle.transfer.Connector;
+import io.ladle.transfer.Extract;
 import io.ladle.transfer.Run;
+import io.ladle.transfer.dataset.Layout;
+import io.ladle.transfer.dataset.write.RowNames;
+import io.ladle.transfer.dataset.write.WriteResult;
+import io.ladle.transfer.dataset.write.WriteSpec;
 import io.ladle.transfer.importing.ImportTask.Piece;
+import io.ladle.transfer.increment.Scope;
 import io.ladle.transfer.task.Job;
 import io.ladle.transfer.task.Runner;
 import io.ladle.transfer.task.Task;
@@ -40,7 +46,7 @@ record ReadPlan(
 
     private static final int PING_SECONDS = 60;
 
-    static ReadPlan of(Database database, Snapshot snapshot, Scope scope, Rows rows, Path target, Run run)
+    static ReadPlan of(Database database, Snapshot snapshot, Scope scope, RowSource rows, Path target, Run run)
             throws SQLException {
         Source source = database.source();
         Selection body = scope.body();
@@ -68,17 +74,20 @@ record ReadPlan(
     }
 
     /** Writes the rows into files in the directory, and checks that none went missing on the way. */
-    Output execute(ImportRequest request, Extract extract, Layout layout, Path directory, Run run)
+    WriteResult execute(ImportRequest request, Extract extract, Layout layout, Path directory, Run run)
             throws IOException, SQLException {
         long largestFile = run.conf()
                 .getLong(Importer.LARGEST_FILE, run.execution().mappers() == null ? LARGEST_FILE : Long.MAX_VALUE);
         List<ImportTask> tasks = shares.stream()
                 .map(pieces -> new ImportTask(
-                        pieces, snapshot, extract.schema(), extract.selectedKey(), layout, directory, largestFile))
+                        pieces,
+                        snapshot,
+                        new RowNames(extract.schema(), extract.selectedKey()),
+                        new WriteSpec(layout, directory, largestFile)))
                 .toList();
         boolean alone = tasks.size() == 1 && runner instanceof ThreadRunner;
         run.progress().expectRows(estimate.rows());
-        Output output = Output.sum(runner.run(new Job<>(
+        WriteResult output = WriteResult.sum(runner.run(new Job<>(
                 "ladle import " + extract.label(),
                 alone ? List.of(onOwnConnection(tasks.get(0), run)) : tasks,
                 request.connector().settings(),
@@ -96,7 +105,7 @@ record ReadPlan(
     }
 
     /** Saves a lone reader a second login. */
-    private Task<Output> onOwnConnection(ImportTask task, Run run) {
+    private Task<WriteResult> onOwnConnection(ImportTask task, Run run) {
         return context -> Connector.explaining(database, run.cancellation(), own -> task.copy(own, context));
     }
 }

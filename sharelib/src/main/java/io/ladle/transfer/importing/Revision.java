@@ -1,6 +1,7 @@
 package io.ladle.transfer.importing;
 
 import io.ladle.state.Delivery;
+import io.ladle.transfer.dataset.write.WriteResult;
 import java.io.IOException;
 import java.util.List;
 
@@ -11,7 +12,7 @@ import java.util.List;
  * @param superseded the target's files that go
  * @param precondition is checked when no other run can change the target any more
  */
-public record Revision(Output rewritten, List<String> superseded, Precondition precondition) {
+public record Revision(WriteResult rewritten, List<String> superseded, Precondition precondition) {
     /** Prevents the commit by throwing. */
     public interface Precondition {
         void check() throws IOException;

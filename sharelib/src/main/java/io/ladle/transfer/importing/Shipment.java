@@ -3,12 +3,18 @@ package io.ladle.transfer.importing;
 import io.ladle.format.FileSettings;
 import io.ladle.row.TransientException;
 import io.ladle.state.Delivery;
-import io.ladle.state.Ledger;
 import io.ladle.state.Portion;
+import io.ladle.state.StateLog;
 import io.ladle.store.Volume;
 import io.ladle.store.Workspace;
-import io.ladle.transfer.Manifest;
+import io.ladle.transfer.Extract;
 import io.ladle.transfer.Run;
+import io.ladle.transfer.dataset.Layout;
+import io.ladle.transfer.dataset.Manifest;
+import io.ladle.transfer.dataset.write.WriteResult;
+import io.ladle.transfer.dataset.write.WrittenFile;
+import io.ladle.transfer.increment.Increment;
+import io.ladle.transfer.increment.SelectedRows;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,40 +23,41 @@ import java.util.Objects;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one portion through the ledger's protocol: claim, write, commit, settle. */
-record Shipment(ImportRequest request, Run run, Extract extract, Layout layout, Ledger ledger) {
+/** Takes one portion through the stateLog's protocol: claim, write, commit, settle. */
+record Shipment(ImportRequest request, Run run, Extract extract, Layout layout, StateLog stateLog) {
     record Result(Delivery delivery, Map<String, Long> tallies) {}
 
     /** @param superseded the files of this run's earlier delivery */
-    Result deliver(Choice choice, ReadPlan plan, List<String> superseded) throws IOException, SQLException {
+    Result deliver(SelectedRows choice, boolean repeat, ReadPlan plan, List<String> superseded)
+            throws IOException, SQLException {
         Volume volume = Volume.of(layout.target(), run.conf());
-        Publisher publisher = Publisher.prepare(volume, layout, request.temporaryRoot());
+        FilePublisher publisher = FilePublisher.prepare(volume, layout, request.temporaryRoot());
         Workspace workspace = publisher.workspace();
         Delivery claim = new Delivery(
-                run.identity(), choice.portion(), choice.isRepeat(), layout.target(), workspace.root(), "", List.of());
-        Output output;
+                run.identity(), choice.portion(), repeat, layout.target(), workspace.root(), "", List.of());
+        WriteResult output;
         try {
-            ledger.claim(choice.position(), claim);
+            stateLog.claim(choice.position(), claim);
             request.destination().beforeWriting(layout, workspace, superseded, run);
             output = plan.execute(request, extract, layout, workspace.files(), run);
             Revision revision = request.destination().revise(layout, output, workspace, superseded, run);
-            output = Output.sum(List.of(output, revision.rewritten()));
+            output = WriteResult.sum(List.of(output, revision.rewritten()));
             makeDurable(output, workspace);
             request.destination().beforePublishing(layout, output.files(), superseded, run);
             publisher.publish(output.files(), manifest(choice, output), revision.superseded(), (commit, files) -> {
                 run.cancellation().check();
                 revision.precondition().check();
-                ledger.written(claim.written(commit, revision.imported(files)));
+                stateLog.written(claim.written(commit, revision.imported(files)));
             });
         } catch (IOException | SQLException | RuntimeException | OutOfMemoryError e) {
             cleanUpAfter(e, claim, workspace);
             throw e;
         }
-        Delivery delivery = Objects.requireNonNull(ledger.newest().delivery());
+        Delivery delivery = Objects.requireNonNull(stateLog.newest().delivery());
         try {
-            ledger.settle();
+            stateLog.settle();
         } catch (TransientException overtaken) {
-            run.note("Another run has started on the state " + ledger + ", and records this one as done.");
+            run.note("Another run has started on the state " + stateLog + ", and records this one as done.");
             return new Result(delivery, output.tallies());
         }
         publisher.sweep();
@@ -60,9 +67,9 @@ record Shipment(ImportRequest request, Run run, Extract extract, Layout layout, 
     /** Settling also covers a commit that went through although its answer was lost. */
     private void cleanUpAfter(Throwable failure, Delivery claim, Workspace workspace) {
         try {
-            Delivery recorded = ledger.newest().delivery();
+            Delivery recorded = stateLog.newest().delivery();
             if (recorded != null && recorded.workspace().equals(claim.workspace())) {
-                ledger.settle();
+                stateLog.settle();
             } else {
                 workspace.delete();
             }
@@ -76,7 +83,7 @@ record Shipment(ImportRequest request, Run run, Extract extract, Layout layout, 
     }
 
     /** Neither a state nor the removal of merged files may outlast a power cut that the new files did not. Other imports can simply be run again. */
-    private void makeDurable(Output output, Workspace workspace) throws IOException {
+    private void makeDurable(WriteResult output, Workspace workspace) throws IOException {
         Increment increment = request.increment();
         if ((increment != null && increment.state() != null)
                 || request.destination().replacesByKey()) {
@@ -86,7 +93,7 @@ record Shipment(ImportRequest request, Run run, Extract extract, Layout layout, 
         }
     }
 
-    private @Nullable Manifest manifest(Choice choice, Output output) {
+    private @Nullable Manifest manifest(SelectedRows choice, WriteResult output) {
         if (!layout.hasManifest()) {
             return null;
         }

@@ -7,7 +7,7 @@ import io.ladle.row.FailureException;
 import io.ladle.row.TransientException;
 import io.ladle.row.ValueRules;
 import io.ladle.store.Volume;
-import io.ladle.transfer.Manifest;
+import io.ladle.transfer.dataset.Manifest;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;

@@ -14,13 +14,13 @@ import io.ladle.row.UsageException;
 import io.ladle.store.Journal;
 import io.ladle.store.Json;
 import io.ladle.store.Volume;
-import io.ladle.transfer.Manifest;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
-import io.ladle.transfer.importing.Layout;
-import io.ladle.transfer.importing.Output;
-import io.ladle.transfer.importing.Publisher;
-import io.ladle.transfer.importing.WrittenFile;
+import io.ladle.transfer.dataset.Layout;
+import io.ladle.transfer.dataset.Manifest;
+import io.ladle.transfer.dataset.write.WriteResult;
+import io.ladle.transfer.dataset.write.WrittenFile;
+import io.ladle.transfer.importing.FilePublisher;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -59,14 +59,14 @@ public record DirectoryMerge(
         Dataset leading = oldFiles.isEmpty() && !newFiles.isEmpty() ? newer : older;
         Layout layout = layout(leading, model, older.manifest(), newer.manifest());
 
-        Publisher publisher = Publisher.prepare(volume, layout, null);
+        FilePublisher publisher = FilePublisher.prepare(volume, layout, null);
         try (Merger merger = new Merger(run, layout.schema(), key)) {
             Merger.Outcome outcome = merger.compare(oldFiles, newFiles);
             List<Survivors> all = Stream.concat(outcome.older().stream(), outcome.newer().stream())
                     .toList();
             run.progress().expectRows(all.stream().mapToLong(Survivors::count).sum());
             Path files = publisher.workspace().files();
-            Output output = merger.write(all, layout.settings(), files);
+            WriteResult output = merger.write(all, layout.settings(), files);
             if (model.isPresent() && !model.get().isText()) {
                 SameColumns.requireTypes(
                         model.get(), List.of(merger.written(output.files().get(0), files, layout.settings())));
@@ -150,7 +150,7 @@ public record DirectoryMerge(
                 .toList());
     }
 
-    private static @Nullable Manifest manifest(Dataset leading, Layout layout, Output output) {
+    private static @Nullable Manifest manifest(Dataset leading, Layout layout, WriteResult output) {
         FileSettings recorded = layout.format().recorded(layout.settings(), output.tallies());
         return leading.manifest()
                 .map(earlier -> new Manifest(
@@ -164,7 +164,7 @@ public record DirectoryMerge(
                 .orElse(null);
     }
 
-    private Report report(Merger.Outcome outcome, Output output) {
+    private Report report(Merger.Outcome outcome, WriteResult output) {
         long newRows = outcome.newer().stream().mapToLong(Survivors::count).sum();
         long bytes = output.files().stream().mapToLong(WrittenFile::bytes).sum();
         ObjectNode data = Json.object()

@@ -8,8 +8,8 @@ import io.ladle.row.FailureException;
 import io.ladle.row.Schema;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Run;
-import io.ladle.transfer.importing.Output;
-import io.ladle.transfer.importing.WrittenFile;
+import io.ladle.transfer.dataset.write.WriteResult;
+import io.ladle.transfer.dataset.write.WrittenFile;
 import io.ladle.transfer.task.Job;
 import io.ladle.transfer.task.Task;
 import io.ladle.transfer.task.TaskContext;
@@ -58,13 +58,13 @@ final class Merger implements Closeable {
         FileKeys oldKeys = new FileKeys(older, schema, key, FileKeys.NullKeys.PASS_OVER, run.cancellation());
         FileKeys newKeys = new FileKeys(newer, schema, key, FileKeys.NullKeys.REFUSE, run.cancellation());
         long memory = run.conf().getLongBytes(KEY_MEMORY, Runtime.getRuntime().maxMemory() / 8);
-        Spill[] replaced = new Spill[older.size()];
+        KeySpill[] replaced = new KeySpill[older.size()];
         byte[] noKey = {};
-        new Sieve(Math.min(memory, MOST_KEY_MEMORY), scratch, run.cancellation())
+        new HashJoin(Math.min(memory, MOST_KEY_MEMORY), scratch, run.cancellation())
                 .findReplaced(newKeys, oldKeys, place -> {
                     int file = FileKeys.fileOf(place);
                     if (replaced[file] == null) {
-                        replaced[file] = new Spill(scratch);
+                        replaced[file] = new KeySpill(scratch);
                     }
                     replaced[file].add(FileKeys.rowOf(place), noKey, 0);
                 });
@@ -78,13 +78,13 @@ final class Merger implements Closeable {
     }
 
     /** Writes at least one file, joining small ones. An explicit {@code -m} caps their number. */
-    Output write(List<Survivors> sources, FileSettings settings, Path directory) throws IOException {
-        List<Task<Output>> tasks = new ArrayList<>();
+    WriteResult write(List<Survivors> sources, FileSettings settings, Path directory) throws IOException {
+        List<Task<WriteResult>> tasks = new ArrayList<>();
         for (List<Survivors> group : group(sources)) {
             Path file = new Path(directory, "merged-" + tasks.size());
             tasks.add(context -> writeFile(group, settings, file, context));
         }
-        Output output = Output.sum(new ThreadRunner(run).run(new Job<>("merge", tasks, null, List.of())));
+        WriteResult output = WriteResult.sum(new ThreadRunner(run).run(new Job<>("merge", tasks, null, List.of())));
         if (output.rowsWritten() != output.rowsRead()) {
             throw new FailureException("The merge kept " + output.rowsRead() + " rows but wrote " + output.rowsWritten()
                     + ", so nothing was published.");
@@ -122,7 +122,7 @@ final class Merger implements Closeable {
                 : groups.keySet().stream().sorted().map(groups::get).toList();
     }
 
-    private Output writeFile(List<Survivors> group, FileSettings settings, Path file, TaskContext context)
+    private WriteResult writeFile(List<Survivors> group, FileSettings settings, Path file, TaskContext context)
             throws IOException {
         FSDataOutputStream out = Volume.of(file, run.conf()).create(file);
         FileWriter writer = Formats.named(settings.format()).create(out, schema, settings, run.conf());
@@ -133,7 +133,7 @@ final class Merger implements Closeable {
             }
             rows = writer.finish();
         }
-        return new Output(
+        return new WriteResult(
                 group.stream().mapToLong(Survivors::count).sum(),
                 List.of(new WrittenFile(file.getName(), "", rows, out.getPos())),
                 writer.tallies());

@@ -2,14 +2,14 @@ package io.ladle.transfer.merging;
 
 import io.ladle.format.FileSettings;
 import io.ladle.store.Workspace;
+import io.ladle.transfer.Extract;
 import io.ladle.transfer.Run;
+import io.ladle.transfer.dataset.Layout;
+import io.ladle.transfer.dataset.write.WriteResult;
+import io.ladle.transfer.dataset.write.WrittenFile;
 import io.ladle.transfer.importing.Destination;
 import io.ladle.transfer.importing.DirectoryDestination;
-import io.ladle.transfer.importing.Extract;
-import io.ladle.transfer.importing.Layout;
-import io.ladle.transfer.importing.Output;
 import io.ladle.transfer.importing.Revision;
-import io.ladle.transfer.importing.WrittenFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ public record MergingDestination(DirectoryDestination directory, List<String> ke
     }
 
     @Override
-    public Revision revise(Layout layout, Output imported, Workspace workspace, List<String> superseded, Run run)
+    public Revision revise(Layout layout, WriteResult imported, Workspace workspace, List<String> superseded, Run run)
             throws IOException {
         Dataset target = Dataset.list(layout.target(), run.conf());
         List<SourceFile> older = target.files(layout.settings());
@@ -61,13 +61,13 @@ public record MergingDestination(DirectoryDestination directory, List<String> ke
                             file.count() < file.rows() || file.file().data().length() < SMALL_FILE_BYTES)
                     .toList();
             if (changed.isEmpty()) {
-                return new Revision(Output.NONE, List.of(), target::requireUnchanged);
+                return new Revision(WriteResult.NONE, List.of(), target::requireUnchanged);
             }
-            Output rewritten = merger.write(changed, layout.settings(), workspace.files());
+            WriteResult rewritten = merger.write(changed, layout.settings(), workspace.files());
             Map<String, Long> tallies = new HashMap<>(rewritten.tallies());
             tallies.put("rows replaced", outcome.replaced());
             return new Revision(
-                    new Output(rewritten.rowsRead(), rewritten.files(), tallies),
+                    new WriteResult(rewritten.rowsRead(), rewritten.files(), tallies),
                     changed.stream()
                             .map(file -> file.file().data().path().getName())
                             .toList(),

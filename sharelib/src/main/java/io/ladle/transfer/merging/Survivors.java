@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows how many the file holds in all
  * @param replaced the ascending indexes of the others; null if there are none
  */
-record Survivors(SourceFile file, long rows, @Nullable Spill replaced) {
+record Survivors(SourceFile file, long rows, @Nullable KeySpill replaced) {
     long count() {
         return rows - (replaced == null ? 0 : replaced.size());
     }
@@ -26,7 +26,7 @@ record Survivors(SourceFile file, long rows, @Nullable Spill replaced) {
         RowBatch kept = new RowBatch(schema);
         long index = 0;
         try (RowReader reader = file.open(schema);
-                Spill.Cursor gone = replaced == null ? null : replaced.open()) {
+                KeySpill.Cursor gone = replaced == null ? null : replaced.open()) {
             long nextGone = next(gone);
             for (; reader.read(batch); index += batch.size()) {
                 if (nextGone >= index + batch.size()) {
@@ -59,7 +59,7 @@ record Survivors(SourceFile file, long rows, @Nullable Spill replaced) {
         context.advance(batch.size(), batch.bytes());
     }
 
-    private static long next(Spill.@Nullable Cursor gone) throws IOException {
+    private static long next(KeySpill.@Nullable Cursor gone) throws IOException {
         return gone != null && gone.next() ? gone.place() : Long.MAX_VALUE;
     }
 }

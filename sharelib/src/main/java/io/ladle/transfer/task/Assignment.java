@@ -7,6 +7,7 @@ import org.apache.hadoop.fs.Path;
 /**
  * All that a map task is told, apart from secrets.
  *
- * @param mailbox the directory where each attempt leaves its {@link Verdict}
+ * @param attemptResults the directory where each attempt leaves its {@link AttemptResult}
  */
-record Assignment(Task<?> task, int index, int taskCount, Execution execution, Path mailbox) implements Serializable {}
+record Assignment(Task<?> task, int index, int taskCount, Execution execution, Path attemptResults)
+        implements Serializable {}

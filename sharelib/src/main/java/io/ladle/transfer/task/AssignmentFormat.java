@@ -23,7 +23,7 @@ public final class AssignmentFormat extends InputFormat<NullWritable, NullWritab
         List<InputSplit> splits = new ArrayList<>();
         for (Assignment assignment : SUBMITTING.get()) {
             Split split = new Split();
-            split.encoded = Wire.encode(assignment);
+            split.encoded = TaskCodec.encode(assignment);
             splits.add(split);
         }
         return splits;
@@ -39,7 +39,7 @@ public final class AssignmentFormat extends InputFormat<NullWritable, NullWritab
         private byte[] encoded = {};
 
         Assignment assignment() throws IOException {
-            return Wire.decode(encoded, Assignment.class);
+            return TaskCodec.decode(encoded, Assignment.class);
         }
 
         @Override

@@ -12,7 +12,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /**
- * Where a job's {@link Mailbox} lies. A driver that is killed leaves it behind, for a later job to remove.
+ * Where a job's {@link AttemptResults} lies. A driver that is killed leaves it behind, for a later job to remove.
  *
  * @param work what the name starts with, which is the same for every attempt at one piece of work
  */
@@ -22,7 +22,7 @@ record JobDirectory(Volume home, String work, Path path) {
     static JobDirectory create(String work, Configuration conf) throws IOException {
         Volume home = Volume.of(new Path("."), conf);
         Path path = home.fileSystem().makeQualified(new Path(".ladle/jobs", work + "_" + Digests.unique()));
-        // Verdicts can quote rows, and the driver trusts them, so they are private whatever the cluster's umask.
+        // Results can quote rows, and the driver trusts them, so they are private whatever the cluster's umask.
         home.fileSystem().mkdirs(path, new FsPermission("700"));
         return new JobDirectory(home, work, path);
     }

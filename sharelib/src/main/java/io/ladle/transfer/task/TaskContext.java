@@ -32,7 +32,7 @@ public final class TaskContext {
         this.cancellation = cancellation;
     }
 
-    /** For one of the tasks of a {@link Crew}, which is its job's only task. */
+    /** For one of the tasks of a {@link TaskGroup}, which is its job's only task. */
     TaskContext forMember(int index, Cancellation stop) {
         return new TaskContext(conf, connection, new Attempt(index, attempt.number()), progress, throttle, stop);
     }

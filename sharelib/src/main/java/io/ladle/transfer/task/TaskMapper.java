@@ -15,7 +15,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskCounter;
 
-/** Runs one task in a map container, and leaves its verdict for the driver. */
+/** Runs one task in a map container, and leaves its outcome for the driver. */
 public final class TaskMapper extends Mapper<NullWritable, NullWritable, NullWritable, NullWritable> {
     static final Text CONNECTION_SECRET = new Text("ladle.connection");
 
@@ -30,7 +30,7 @@ public final class TaskMapper extends Mapper<NullWritable, NullWritable, NullWri
     public void run(Context context) throws IOException {
         Assignment assignment = ((AssignmentFormat.Split) context.getInputSplit()).assignment();
         byte[] secret = context.getCredentials().getSecretKey(CONNECTION_SECRET);
-        ConnectionSettings connection = secret == null ? null : Wire.decode(secret, ConnectionSettings.class);
+        ConnectionSettings connection = secret == null ? null : TaskCodec.decode(secret, ConnectionSettings.class);
         Attempt attempt =
                 new Attempt(assignment.index(), context.getTaskAttemptID().getId());
         Progress progress = new Progress();
@@ -41,19 +41,19 @@ public final class TaskMapper extends Mapper<NullWritable, NullWritable, NullWri
         TaskContext taskContext =
                 new TaskContext(context.getConfiguration(), connection, attempt, progress, throttle, cancellation);
 
-        Volume volume = Volume.of(assignment.mailbox(), context.getConfiguration());
-        Path letter = new Path(assignment.mailbox(), attempt.name());
+        Volume volume = Volume.of(assignment.attemptResults(), context.getConfiguration());
+        Path letter = new Path(assignment.attemptResults(), attempt.name());
         Timer reporter = reportRegularly(progress, context);
         try {
-            Verdict done =
-                    new Verdict.Done(assignment.index(), assignment.task().run(taskContext));
-            if (!volume.publish(letter, Wire.encode(done))) {
+            AttemptResult done =
+                    new AttemptResult.Done(assignment.index(), assignment.task().run(taskContext));
+            if (!volume.publish(letter, TaskCodec.encode(done))) {
                 throw new IOException("The run that started this task is over.");
             }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             LadleException error = Errors.explain(e);
             String message = connection == null ? error.getMessage() : connection.scrub(error.getMessage());
-            volume.publish(letter, Wire.encode(new Verdict.Failed(error.exitCode(), message)));
+            volume.publish(letter, TaskCodec.encode(new AttemptResult.Failed(error.exitCode(), message)));
             IOException withoutSecrets = new IOException(message);
             withoutSecrets.setStackTrace(e.getStackTrace());
             throw withoutSecrets;

@@ -25,11 +25,11 @@ public record ThreadRunner(Run run) implements Runner {
         Throttle throttle = new Throttle(run.execution(), 1);
         TaskContext context = new TaskContext(
                 run.conf(), job.connection(), Attempt.FIRST, run.progress(), throttle, run.cancellation());
-        return new Crew<>(job.tasks()).run(context).inOrder();
+        return new TaskGroup<>(job.tasks()).run(context).inOrder();
     }
 
     @Override
     public String describe(int tasks) {
-        return Report.count(Crew.threads(tasks), "thread");
+        return Report.count(TaskGroup.threads(tasks), "thread");
     }
 }

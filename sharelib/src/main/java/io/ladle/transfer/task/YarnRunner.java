@@ -48,21 +48,21 @@ public record YarnRunner(Run run) implements Runner {
         JobDirectory directory = JobDirectory.create(work, run.conf());
         try (org.apache.hadoop.mapreduce.Job submitted = submit(job, directory.path())) {
             run.note("Running as " + submitted.getJobID() + ": " + submitted.getTrackingURL());
-            Mailbox<R> mailbox = new Mailbox<>(directory.home(), directory.path());
+            AttemptResults<R> attemptResults = new AttemptResults<>(directory.home(), directory.path());
             try {
                 directory.replaceEarlierOnes(submitted.getConfiguration());
-                follow(submitted, mailbox);
+                follow(submitted, attemptResults);
             } finally {
                 if (!submitted.isComplete()) {
                     submitted.killJob();
                 }
             }
-            if (mailbox.results().size() < job.tasks().size()) {
+            if (attemptResults.results().size() < job.tasks().size()) {
                 String ending = submitted.getJobID() + " ended as " + submitted.getJobState() + ". "
                         + submitted.getStatus().getFailureInfo().strip();
-                throw mailbox.lastPassingFailure().orElseGet(() -> new TransientException(ending));
+                throw attemptResults.lastPassingFailure().orElseGet(() -> new TransientException(ending));
             }
-            return mailbox.results();
+            return attemptResults.results();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted while a job was running");
@@ -76,7 +76,8 @@ public record YarnRunner(Run run) implements Runner {
         return Report.count(tasks, "map task") + " on YARN";
     }
 
-    private org.apache.hadoop.mapreduce.Job submit(Job<?> job, Path mailbox) throws IOException, InterruptedException {
+    private org.apache.hadoop.mapreduce.Job submit(Job<?> job, Path attemptResults)
+            throws IOException, InterruptedException {
         Configuration conf = new Configuration(run.conf());
         JobJars.addTo(conf);
         addCompilerOptions(conf);
@@ -97,12 +98,13 @@ public record YarnRunner(Run run) implements Runner {
                 mapReduce.getCredentials(), job.paths().toArray(Path[]::new), mapReduce.getConfiguration());
         ConnectionSettings connection = job.connection();
         if (connection != null) {
-            mapReduce.getCredentials().addSecretKey(TaskMapper.CONNECTION_SECRET, Wire.encode(connection));
+            mapReduce.getCredentials().addSecretKey(TaskMapper.CONNECTION_SECRET, TaskCodec.encode(connection));
         }
 
         List<Assignment> assignments = new ArrayList<>();
         for (Task<?> task : job.tasks()) {
-            assignments.add(new Assignment(task, assignments.size(), job.tasks().size(), run.execution(), mailbox));
+            assignments.add(
+                    new Assignment(task, assignments.size(), job.tasks().size(), run.execution(), attemptResults));
         }
         AssignmentFormat.SUBMITTING.set(assignments);
         try {
@@ -131,11 +133,11 @@ public record YarnRunner(Run run) implements Runner {
         }
     }
 
-    private void follow(org.apache.hadoop.mapreduce.Job job, Mailbox<?> mailbox)
+    private void follow(org.apache.hadoop.mapreduce.Job job, AttemptResults<?> attemptResults)
             throws IOException, InterruptedException {
         for (int poll = 1; !job.isComplete(); poll++) {
             run.cancellation().check();
-            mailbox.collect();
+            attemptResults.collect();
             Counters counters = poll % POLLS_PER_COUNTER_UPDATE == 0 ? job.getCounters() : null;
             if (counters != null) {
                 run.progress()
@@ -146,6 +148,6 @@ public record YarnRunner(Run run) implements Runner {
             }
             Thread.sleep(POLL_MILLIS);
         }
-        mailbox.collect();
+        attemptResults.collect();
     }
 }

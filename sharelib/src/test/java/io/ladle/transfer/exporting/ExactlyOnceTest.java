@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.ladle.database.Database;
 import io.ladle.database.Dialects;
-import io.ladle.database.Ledger;
+import io.ladle.database.ReceiptTable;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
 import io.ladle.format.FileSettings;
@@ -19,8 +19,8 @@ import io.ladle.transfer.Cancellation;
 import io.ladle.transfer.Execution;
 import io.ladle.transfer.Progress;
 import io.ladle.transfer.Run;
+import io.ladle.transfer.exporting.input.ColumnMapper;
 import io.ladle.transfer.exporting.input.Input;
-import io.ladle.transfer.exporting.input.Mapper;
 import io.ladle.transfer.exporting.input.Mapping;
 import io.ladle.transfer.exporting.input.PathInput;
 import io.ladle.transfer.exporting.load.RejectLimits;
@@ -198,14 +198,14 @@ class ExactlyOnceTest extends ExportFixture {
                 new Run(new Configuration(), RUN, Execution.DEFAULT, new Progress(), new Cancellation(), remark -> {});
         try (Database open = Dialects.open(database.settings())) {
             Table stage = open.catalog().table("stage");
-            Ledger ledger = open.publisher().ledger(stage.name());
-            ledger.prepare();
-            UserTableTask.expect(ledger, stage.name(), "job", 1);
+            ReceiptTable receiptTable = open.publisher().receiptTable(stage.name());
+            receiptTable.prepare();
+            UserTableTask.expect(receiptTable, stage.name(), "job", 1);
             open.connection().commit();
             Input files = new PathInput(
                             Volume.qualify(input.toString(), run.conf()), FileSettings.of(""), Optional.empty())
                     .find(run);
-            Mapping mapping = new Mapper(stage, List.of(), Mapper.Naming.COLUMNS).map(files, run);
+            Mapping mapping = new ColumnMapper(stage, List.of(), ColumnMapper.Naming.COLUMNS).map(files, run);
             Share share = new Share(0, mapping.divide(1, run.conf()).get(0), mapping.columns(), RejectLimits.of(1));
             Job<Staged> job = new Job<>(
                     "retried",

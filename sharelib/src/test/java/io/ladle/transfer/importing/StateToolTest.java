@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.ladle.state.Ledger;
 import io.ladle.state.Position;
+import io.ladle.state.StateLog;
 import io.ladle.store.RunIdentity;
 import io.ladle.testing.Cli;
 import java.io.IOException;
@@ -70,21 +70,21 @@ class StateToolTest extends ImportFixture {
 
     @Test
     void historyIsBounded() throws IOException {
-        Ledger ledger = Ledger.open(new org.apache.hadoop.fs.Path(state.toUri()), new Configuration());
+        StateLog ledger = StateLog.open(new org.apache.hadoop.fs.Path(state.toUri()), new Configuration());
 
-        for (int size = 1; size <= Ledger.HISTORY + 20; size++) {
+        for (int size = 1; size <= StateLog.HISTORY + 20; size++) {
             ledger.set(Position.NEW.withChunkSize(size));
         }
 
-        assertThat(names(state)).hasSize(Ledger.HISTORY + 1);
+        assertThat(names(state)).hasSize(StateLog.HISTORY + 1);
         assertThat(state("show").data()).containsEntry("chunkSize", "520");
     }
 
     @Test
     void aNewerFormatIsRefused() throws IOException {
-        Files.writeString(Files.createDirectory(state).resolve("0000000001.json"), "{\"version\": 2}");
+        Files.writeString(Files.createDirectory(state).resolve("0000000001.json"), "{\"version\": 99}");
 
-        assertThat(state("show").failsWith(1)).contains("version 2", "Upgrade");
+        assertThat(state("show").failsWith(1)).contains("version 99", "Upgrade");
     }
 
     /** The record was written by version 1, after the rows 1 to 3. It must open in every later release. */

@@ -60,7 +60,7 @@ public record Bisection(Database database, Schema columns, Rejects rejects) {
             refusal = Optional.of(
                     new Refusal(Refusal.Cause.OTHER, columns.column(e.column()).name(), e.getMessage()));
         } catch (IOException | SQLException e) {
-            refusal = Care.refusal(database, e);
+            refusal = Granularity.refusal(database, e);
             if (refusal.isEmpty()) {
                 throw e;
             }

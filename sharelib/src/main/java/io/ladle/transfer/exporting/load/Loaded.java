@@ -1,8 +1,8 @@
 package io.ladle.transfer.exporting.load;
 
 import io.ladle.row.FailureException;
-import io.ladle.transfer.Manifest;
 import io.ladle.transfer.Report;
+import io.ladle.transfer.dataset.Manifest;
 import io.ladle.transfer.exporting.input.InputFile;
 import io.ladle.transfer.exporting.input.MappedFile;
 import java.io.Serializable;

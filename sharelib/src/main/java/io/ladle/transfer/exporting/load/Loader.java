@@ -38,17 +38,17 @@ public record Loader(List<Part> parts, int parsers, Configuration conf, Meter me
     }
 
     /** @param columns the mapped ones, and then perhaps the ordinal */
-    public record Destination(Schema columns, Opener opener) {
+    public record Recipient(Schema columns, Opener opener) {
         /** The columns of a table, with its ordinal if it has one. */
-        public static Destination staging(Database database, Table table, Schema mapped) {
+        public static Recipient staging(Database database, Table table, Schema mapped) {
             List<Column> columns = new ArrayList<>(mapped.columns());
             // Some databases have only decimals, whose unscaled form is not always a long.
             StagedRows.ordinalOf(table).ifPresent(ordinal -> columns.add(ordinal.withType(ColumnType.of(Kind.BIGINT))));
             return table(database, table, new Schema(columns));
         }
 
-        public static Destination table(Database database, Table table, Schema columns) {
-            return new Destination(columns, () -> database.sink().load(table, columns));
+        public static Recipient table(Database database, Table table, Schema columns) {
+            return new Recipient(columns, () -> database.sink().load(table, columns));
         }
     }
 
@@ -57,35 +57,36 @@ public record Loader(List<Part> parts, int parsers, Configuration conf, Meter me
         return parts.stream().map(Part::file).distinct().toList();
     }
 
-    public Loaded load(Database database, Destination destination, Care care, Rejects rejects)
+    public Loaded load(Database database, Recipient recipient, Granularity granularity, Rejects rejects)
             throws IOException, SQLException {
-        int threads = care == Care.IN_BULK ? parsers : 1;
-        try (Feed feed = new Feed(parts, threads, destination.columns(), conf, rejects)) {
-            long written =
-                    care == Care.IN_BULK ? inBulk(feed, destination) : inPieces(feed, database, destination, rejects);
-            return new Loaded(written, feed.records(), rejects.list(), 0, "");
+        int threads = granularity == Granularity.IN_BULK ? parsers : 1;
+        try (ParserPool pool = new ParserPool(parts, threads, recipient.columns(), conf, rejects)) {
+            long written = granularity == Granularity.IN_BULK
+                    ? inBulk(pool, recipient)
+                    : inPieces(pool, database, recipient, rejects);
+            return new Loaded(written, pool.records(), rejects.list(), 0, "");
         }
     }
 
-    private long inBulk(Feed feed, Destination destination) throws IOException, SQLException {
-        try (RowWriter writer = destination.opener().open()) {
-            for (Feed.Filled filled = feed.take(); filled != null; filled = feed.take()) {
+    private long inBulk(ParserPool pool, Recipient recipient) throws IOException, SQLException {
+        try (RowWriter writer = recipient.opener().open()) {
+            for (ParserPool.Filled filled = pool.take(); filled != null; filled = pool.take()) {
                 meter.advance(filled.batch().size(), filled.bytes());
                 writer.write(filled.batch());
-                feed.recycle(filled.batch());
+                pool.recycle(filled.batch());
             }
             return writer.finish();
         }
     }
 
-    private long inPieces(Feed feed, Database database, Destination destination, Rejects rejects)
+    private long inPieces(ParserPool pool, Database database, Recipient recipient, Rejects rejects)
             throws IOException, SQLException {
         database.publisher().transactions().checkConstraintsNow();
-        Bisection bisection = new Bisection(database, destination.columns(), rejects);
+        Bisection bisection = new Bisection(database, recipient.columns(), rejects);
         long written = 0;
-        for (Feed.Filled filled = feed.take(); filled != null; ) {
-            Group group = new Group(destination);
-            for (; filled != null && group.bytes < GROUP_BYTES; filled = feed.take()) {
+        for (ParserPool.Filled filled = pool.take(); filled != null; ) {
+            Group group = new Group(recipient);
+            for (; filled != null && group.bytes < GROUP_BYTES; filled = pool.take()) {
                 meter.advance(filled.batch().size(), filled.bytes());
                 group.add(filled);
             }
@@ -97,27 +98,27 @@ public record Loader(List<Part> parts, int parsers, Configuration conf, Meter me
 
     /** The rows of a few batches. */
     private static final class Group implements Bisection.Rows {
-        private final Destination destination;
+        private final Recipient recipient;
         private final RowBatch piece;
         private final List<Row> rows = new ArrayList<>();
         private long bytes;
         private long written;
 
-        private record Row(Feed.Filled filled, int index) {}
+        private record Row(ParserPool.Filled filled, int index) {}
 
-        Group(Destination destination) {
-            this.destination = destination;
-            this.piece = new RowBatch(destination.columns());
+        Group(Recipient recipient) {
+            this.recipient = recipient;
+            this.piece = new RowBatch(recipient.columns());
         }
 
-        void add(Feed.Filled filled) {
+        void add(ParserPool.Filled filled) {
             IntStream.range(0, filled.batch().size()).forEach(index -> rows.add(new Row(filled, index)));
             bytes += filled.batch().heap().length;
         }
 
         @Override
         public void apply(int from, int to) throws IOException, SQLException {
-            try (RowWriter writer = destination.opener().open()) {
+            try (RowWriter writer = recipient.opener().open()) {
                 for (int at = from; at < to; ) {
                     for (piece.clear(); at < to && !piece.isFull(); at++) {
                         piece.addRow(rows.get(at).filled().batch(), rows.get(at).index());
@@ -130,7 +131,7 @@ public record Loader(List<Part> parts, int parsers, Configuration conf, Meter me
 
         @Override
         public long ordinal(int row) {
-            Feed.Filled filled = rows.get(row).filled();
+            ParserPool.Filled filled = rows.get(row).filled();
             return filled.file().ordinal(filled.batch().positionAt(rows.get(row).index()));
         }
     }

@@ -16,7 +16,7 @@ import io.ladle.row.Schema;
 import io.ladle.row.TransientException;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.exporting.load.Bisection;
-import io.ladle.transfer.exporting.load.Care;
+import io.ladle.transfer.exporting.load.Granularity;
 import io.ladle.transfer.exporting.load.Rejects;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -72,11 +72,13 @@ public record Migration(Order order, Database database, StagedRows rows) {
      * @param staged how many rows were staged
      * @param rejects holds those that were left out before
      */
-    public Publication.Applied apply(long staged, Care care, Rejects rejects) throws IOException, SQLException {
+    public Publication.Applied apply(long staged, Granularity granularity, Rejects rejects)
+            throws IOException, SQLException {
         Publisher publisher = database.publisher();
         Change change = order.change();
         // The user's SQL may group or join the rows, so it means something else for a part of them.
-        boolean inPieces = care == Care.IN_PIECES && rows.ordinal().isPresent() && !change.hasSql();
+        boolean inPieces =
+                granularity == Granularity.IN_PIECES && rows.ordinal().isPresent() && !change.hasSql();
         for (Table table : rows.tables()) {
             // A user's own table is not Ladle's to alter.
             if (inPieces && table.name().name().toLowerCase(Locale.ROOT).startsWith(Staging.PREFIX)) {
@@ -115,7 +117,7 @@ public record Migration(Order order, Database database, StagedRows rows) {
                         + " publish them with --migrate-sql. The target is unchanged.");
             }
         }
-        if (care == Care.IN_PIECES) {
+        if (granularity == Granularity.IN_PIECES) {
             publisher.transactions().checkConstraintsNow();
         }
         Schema filled = change.hasSql() ? order.target().table().schema() : rows.columns();

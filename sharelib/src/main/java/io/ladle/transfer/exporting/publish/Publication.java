@@ -1,7 +1,7 @@
 package io.ladle.transfer.exporting.publish;
 
 import io.ladle.database.Database;
-import io.ladle.database.Ledger;
+import io.ladle.database.ReceiptTable;
 import io.ladle.database.Transactions;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
@@ -11,7 +11,7 @@ import io.ladle.store.Digests;
 import io.ladle.store.RecordLog;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Report;
-import io.ladle.transfer.exporting.load.Care;
+import io.ladle.transfer.exporting.load.Granularity;
 import io.ladle.transfer.exporting.load.RejectFiles;
 import io.ladle.transfer.exporting.load.Rejects;
 import java.io.IOException;
@@ -40,9 +40,11 @@ public final class Publication {
     public Publication(Order order, Database database) throws IOException, SQLException {
         this.order = order;
         this.database = database;
-        Ledger ledger = database.publisher().ledger(order.target().name());
-        receipts = ledger.prepare()
-                ? new TableReceipts(ledger, order.target().name(), order.run().identity())
+        ReceiptTable receiptTable =
+                database.publisher().receiptTable(order.target().name());
+        receipts = receiptTable.prepare()
+                ? new TableReceipts(
+                        receiptTable, order.target().name(), order.run().identity())
                 : new FileReceipts(
                         database.publisher().transactions(),
                         order.run().identity().canRecur() ? log() : null);
@@ -118,13 +120,13 @@ public final class Publication {
                 order.fingerprint(), order.change().toString(), order.change().sql());
     }
 
-    public Published publish(Care.Attempt<Applied> work, Closing closing) throws IOException, SQLException {
+    public Published publish(Granularity.Attempt<Applied> work, Closing closing) throws IOException, SQLException {
         Applied applied;
         try {
             // A second try would find the rows of the first still there.
             applied = order.target().kind() == Target.Kind.NON_ATOMIC_TABLE
-                    ? work.with(Care.IN_BULK)
-                    : Care.asNeeded(database, work);
+                    ? work.with(Granularity.IN_BULK)
+                    : Granularity.asNeeded(database, work);
         } catch (FailureException e) {
             // The rows that were in the way may be those of a twin: another launcher attempt that is still alive.
             return overtaken(e);

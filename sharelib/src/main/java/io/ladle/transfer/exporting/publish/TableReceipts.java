@@ -3,7 +3,7 @@ package io.ladle.transfer.exporting.publish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.database.Database;
-import io.ladle.database.Ledger;
+import io.ladle.database.ReceiptTable;
 import io.ladle.database.TableName;
 import io.ladle.database.Transactions;
 import io.ladle.store.Digests;
@@ -15,28 +15,28 @@ import java.util.Optional;
 
 /** A receipt in the database, which commits with the rows. */
 final class TableReceipts implements Receipts {
-    private final Ledger ledger;
+    private final ReceiptTable receiptTable;
     private final TableName target;
     private final String key;
-    private long revision = Ledger.ABSENT;
+    private long revision = ReceiptTable.ABSENT;
 
-    TableReceipts(Ledger ledger, TableName target, RunIdentity identity) {
-        this.ledger = ledger;
+    TableReceipts(ReceiptTable receiptTable, TableName target, RunIdentity identity) {
+        this.receiptTable = receiptTable;
         this.target = target;
         this.key = "receipt/" + Digests.of(identity.id()) + "/" + Digests.of(target.name());
     }
 
     @Override
     public Optional<Earlier> latest() throws IOException, SQLException {
-        Optional<Ledger.Entry> entry = ledger.read(key);
+        Optional<ReceiptTable.Entry> entry = receiptTable.read(key);
         if (entry.isEmpty()) {
-            revision = Ledger.ABSENT;
+            revision = ReceiptTable.ABSENT;
             return Optional.empty();
         }
         revision = entry.get().revision();
         Receipt receipt = Json.parse(
                 entry.get().document().getBytes(UTF_8),
-                "The entry " + key + " of " + Ledger.TABLE,
+                "The entry " + key + " of " + ReceiptTable.TABLE,
                 Receipt.VERSION,
                 Receipt::fromJson);
         return Optional.of(new Earlier(receipt, Transactions.Fate.COMMITTED));
@@ -44,13 +44,13 @@ final class TableReceipts implements Receipts {
 
     @Override
     public boolean record(Receipt receipt) throws SQLException {
-        return ledger.swap(key, revision, new String(Json.bytes(receipt.toJson()), UTF_8));
+        return receiptTable.swap(key, revision, new String(Json.bytes(receipt.toJson()), UTF_8));
     }
 
     /** Reading would miss a commit that is still under way. Writing the same revision, to roll it back, waits for it. */
     @Override
     public Transactions.Fate fate(Database other) throws SQLException {
-        boolean free = other.publisher().ledger(target).swap(key, revision, "{}");
+        boolean free = other.publisher().receiptTable(target).swap(key, revision, "{}");
         other.connection().rollback();
         return free ? Transactions.Fate.ROLLED_BACK : Transactions.Fate.COMMITTED;
     }

@@ -6,7 +6,7 @@ import io.ladle.database.Staging;
 import io.ladle.database.Table;
 import io.ladle.row.BadValueException;
 import io.ladle.transfer.Report;
-import io.ladle.transfer.exporting.load.Care;
+import io.ladle.transfer.exporting.load.Granularity;
 import io.ladle.transfer.exporting.load.Loaded;
 import io.ladle.transfer.exporting.load.Loader;
 import io.ladle.transfer.task.Task;
@@ -40,12 +40,12 @@ public record BulkloadTask(Share share, Table target, String prefix, Staging.Lif
             throws IOException, SQLException {
         Table table = database.publisher().staging().create(target, share.columns(), name, lifetime);
         database.connection().commit();
-        Loader.Destination byCopy = Loader.Destination.staging(database, table, share.columns());
-        Loader.Destination piped = new Loader.Destination(
+        Loader.Recipient byCopy = Loader.Recipient.staging(database, table, share.columns());
+        Loader.Recipient piped = new Loader.Recipient(
                 byCopy.columns(), () -> program.load(table, byCopy.columns(), lifetime, remark -> {}));
         Optional<Loaded> loaded;
         try {
-            loaded = Optional.of(share.load(context, database, piped, Care.IN_BULK))
+            loaded = Optional.of(share.load(context, database, piped, Granularity.IN_BULK))
                     .filter(all -> all.read() == all.written() + all.rejects().size());
         } catch (BadValueException e) {
             loaded = Optional.empty();
@@ -53,7 +53,7 @@ public record BulkloadTask(Share share, Table target, String prefix, Staging.Lif
         if (loaded.isEmpty()) {
             // pg_bulkload has left rows out. Loading again without it tells which, and why.
             database.publisher().changes().deleteAll(table);
-            loaded = Optional.of(share.load(context, database, byCopy, Care.IN_PIECES));
+            loaded = Optional.of(share.load(context, database, byCopy, Granularity.IN_PIECES));
         }
         database.connection().commit();
         return new Staged(table.name(), loaded.get());
@@ -64,9 +64,9 @@ public record BulkloadTask(Share share, Table target, String prefix, Staging.Lif
         Table table = program.createForFilter(target, name, lifetime);
         database.connection().commit();
         List<String> remarks = new ArrayList<>();
-        Loader.Destination piped = new Loader.Destination(
+        Loader.Recipient piped = new Loader.Recipient(
                 share.columns(), () -> program.load(table, share.columns(), lifetime, remarks::add));
-        Loaded loaded = share.load(context, database, piped, Care.IN_BULK);
+        Loaded loaded = share.load(context, database, piped, Granularity.IN_BULK);
         long declined = program.completeFiltered(table, FIRST_FILTERED + ((long) share.index() << BITS_PER_TASK));
         database.connection().commit();
         long written = loaded.written() - declined;

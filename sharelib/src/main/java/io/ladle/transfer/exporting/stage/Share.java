@@ -4,7 +4,7 @@ import io.ladle.database.Database;
 import io.ladle.database.Table;
 import io.ladle.row.Schema;
 import io.ladle.transfer.exporting.input.Part;
-import io.ladle.transfer.exporting.load.Care;
+import io.ladle.transfer.exporting.load.Granularity;
 import io.ladle.transfer.exporting.load.Loaded;
 import io.ladle.transfer.exporting.load.Loader;
 import io.ladle.transfer.exporting.load.Locator;
@@ -23,16 +23,19 @@ import java.util.List;
  * @param columns those that the parts are read as
  */
 public record Share(int index, List<Part> parts, Schema columns, RejectLimits limits) implements Serializable {
-    Loaded load(TaskContext context, Database database, Loader.Destination destination, Care care)
+    Loaded load(TaskContext context, Database database, Loader.Recipient destination, Granularity granularity)
             throws IOException, SQLException {
         Loader loader = new Loader(parts, 1, context.conf(), context::advance);
         return loader.load(
-                database, destination, care, new Rejects(limits, Locator.inFiles(loader.files(), context.conf())));
+                database,
+                destination,
+                granularity,
+                new Rejects(limits, Locator.inFiles(loader.files(), context.conf())));
     }
 
     /** Loads a staging table inside the open transaction, which must have done nothing yet. */
     Loaded load(TaskContext context, Database database, Table table) throws IOException, SQLException {
-        Loader.Destination destination = Loader.Destination.staging(database, table, columns);
-        return Care.asNeeded(database, care -> load(context, database, destination, care));
+        Loader.Recipient destination = Loader.Recipient.staging(database, table, columns);
+        return Granularity.asNeeded(database, granularity -> load(context, database, destination, granularity));
     }
 }

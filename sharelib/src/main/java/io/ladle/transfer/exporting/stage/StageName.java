@@ -64,7 +64,7 @@ public record StageName(String text) implements Serializable {
         return text + Digests.unique().substring(0, NONCE_DIGITS) + "_";
     }
 
-    /** What the keys of its entries in the ledger start with. */
+    /** What the keys of its entries in the receipt table start with. */
     String keyPrefix() {
         return "staged/" + text.substring(text.indexOf('_') + 1) + "/";
     }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.ladle.database.Ledger;
+import io.ladle.database.ReceiptTable;
 import io.ladle.database.TableName;
 import io.ladle.store.Json;
 import io.ladle.transfer.exporting.publish.Change;
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * What the ledger says of staged rows.
+ * What the receipt table says of staged rows.
  *
  * @param rows how many were staged; 0 while they are being loaded
  * @param change what the export was asked to do with them
@@ -65,7 +65,10 @@ public record StageRecord(
 
     static StageRecord parse(String document, String key) throws IOException {
         return Json.parse(
-                document.getBytes(UTF_8), "The entry " + key + " of " + Ledger.TABLE, VERSION, StageRecord::fromJson);
+                document.getBytes(UTF_8),
+                "The entry " + key + " of " + ReceiptTable.TABLE,
+                VERSION,
+                StageRecord::fromJson);
     }
 
     private static StageRecord fromJson(JsonNode json) {

@@ -1,8 +1,8 @@
 package io.ladle.transfer.exporting.stage;
 
 import io.ladle.database.Database;
-import io.ladle.database.Ledger;
 import io.ladle.database.Locks;
+import io.ladle.database.ReceiptTable;
 import io.ladle.database.Staging;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
@@ -20,31 +20,31 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The staged rows beside one target. A role that has no ledger keeps no records of them. */
+/** The staged rows beside one target. A role that has no receipt table keeps no records of them. */
 public final class Stages {
     private static final String RECORD = "rows";
 
     private final Database database;
     private final TableName target;
     private final Staging staging;
-    private final @Nullable Ledger ledger;
+    private final @Nullable ReceiptTable receiptTable;
 
     /** It ends the open transaction. */
     public Stages(Database database, TableName target) throws SQLException {
         this.database = database;
         this.target = target;
         staging = database.publisher().staging();
-        Ledger found = database.publisher().ledger(target);
-        ledger = found.isUsable() ? found : null;
+        ReceiptTable found = database.publisher().receiptTable(target);
+        receiptTable = found.isUsable() ? found : null;
     }
 
     public boolean keepsRecords() {
-        return ledger != null;
+        return receiptTable != null;
     }
 
     public Optional<StageRecord> read(StageName name) throws IOException, SQLException {
         String key = name.keyPrefix() + RECORD;
-        Optional<Ledger.Entry> entry = ledger == null ? Optional.empty() : ledger.read(key);
+        Optional<ReceiptTable.Entry> entry = receiptTable == null ? Optional.empty() : receiptTable.read(key);
         return entry.isEmpty()
                 ? Optional.empty()
                 : Optional.of(StageRecord.parse(entry.get().document(), key));
@@ -53,14 +53,15 @@ public final class Stages {
     /** Replaces all that is recorded under the name, inside the open transaction. */
     public void write(StageName name, StageRecord record) throws SQLException {
         forget(name);
-        if (ledger != null && !ledger.swap(name.keyPrefix() + RECORD, Ledger.ABSENT, record.toJson())) {
+        if (receiptTable != null
+                && !receiptTable.swap(name.keyPrefix() + RECORD, ReceiptTable.ABSENT, record.toJson())) {
             throw new TransientException("Another run is staging rows as " + name + ".");
         }
     }
 
     /** Inside the open transaction. Returns whether anything was recorded. */
     public boolean forget(StageName name) throws SQLException {
-        return ledger != null && ledger.delete(name.keyPrefix()) > 0;
+        return receiptTable != null && receiptTable.delete(name.keyPrefix()) > 0;
     }
 
     public List<Table> find(List<TableName> names) throws SQLException {
@@ -120,7 +121,7 @@ public final class Stages {
 
     private void sweep(StageName name, List<TableName> tables, Run run) throws IOException, SQLException {
         Locks locks = database.publisher().locks(target);
-        if (ledger == null || !locks.tryLock(name.text())) {
+        if (receiptTable == null || !locks.tryLock(name.text())) {
             return;
         }
         locks.unlock(name.text());

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ladle.database.Database;
-import io.ladle.database.Ledger;
+import io.ladle.database.ReceiptTable;
 import io.ladle.database.Refusal;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
@@ -25,8 +25,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Loads the user's staging table, which all tasks share, in one transaction. Its counts go into the ledger in that
- * transaction, so an attempt that follows a committed one adds nothing. Without a ledger, the recount at publishing
+ * Loads the user's staging table, which all tasks share, in one transaction. Its counts go into the receipt table in that
+ * transaction, so an attempt that follows a committed one adds nothing. Without a receipt table, the recount at publishing
  * catches the doubled rows. They replace an entry that the driver made, so an attempt that outlives its run adds nothing
  * either.
  *
@@ -34,12 +34,13 @@ import java.util.Optional;
  */
 public record UserTableTask(Share share, TableName target, Table table, String job) implements Task<Staged> {
     private static final int VERSION = 1;
-    private static final long EXPECTED = Ledger.ABSENT + 1;
+    private static final long EXPECTED = ReceiptTable.ABSENT + 1;
 
     /** Lets so many tasks of a job commit, until the table's entries are forgotten. Inside the open transaction. */
-    public static void expect(Ledger ledger, TableName table, String job, int tasks) throws SQLException {
+    public static void expect(ReceiptTable receiptTable, TableName table, String job, int tasks) throws SQLException {
         for (int index = 0; index < tasks; index++) {
-            ledger.swap(key(table, job, index), Ledger.ABSENT, new String(Json.bytes(Json.document(VERSION)), UTF_8));
+            receiptTable.swap(
+                    key(table, job, index), ReceiptTable.ABSENT, new String(Json.bytes(Json.document(VERSION)), UTF_8));
         }
     }
 
@@ -53,27 +54,28 @@ public record UserTableTask(Share share, TableName target, Table table, String j
     }
 
     private Loaded load(TaskContext context, Database database) throws IOException, SQLException {
-        Ledger ledger = database.publisher().ledger(target);
-        boolean recorded = ledger.isUsable();
-        Optional<Loaded> earlier = recorded ? committed(ledger) : Optional.empty();
+        ReceiptTable receiptTable = database.publisher().receiptTable(target);
+        boolean recorded = receiptTable.isUsable();
+        Optional<Loaded> earlier = recorded ? committed(receiptTable) : Optional.empty();
         if (earlier.isPresent()) {
             // Hadoop drops the counters of the attempt that committed them.
             context.count(earlier.get().read());
             return earlier.get();
         }
         Loaded loaded = share.load(context, database, table);
-        if (recorded && !ledger.swap(key(table.name(), job, share.index()), EXPECTED, toJson(loaded))) {
+        if (recorded && !receiptTable.swap(key(table.name(), job, share.index()), EXPECTED, toJson(loaded))) {
             database.connection().rollback();
-            return committed(ledger).orElseThrow();
+            return committed(receiptTable).orElseThrow();
         }
         database.connection().commit();
         return loaded;
     }
 
     /** What another attempt at this task has loaded. */
-    private Optional<Loaded> committed(Ledger ledger) throws IOException, SQLException {
+    private Optional<Loaded> committed(ReceiptTable receiptTable) throws IOException, SQLException {
         String key = key(table.name(), job, share.index());
-        Ledger.Entry entry = ledger.read(key)
+        ReceiptTable.Entry entry = receiptTable
+                .read(key)
                 .orElseThrow(() ->
                         new TransientException("The run that started this task no longer owns " + table.name() + "."));
         return entry.revision() == EXPECTED

@@ -1,0 +1,35 @@
+package io.ladle.format.text;
+
+import io.ladle.format.FileSettings;
+import io.ladle.row.Schema;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where a file's rows start, and what stands above them.
+ *
+ * @param header the name of each field, in the schema's spelling where it has such a column
+ * @param settings the file's settings, with what its header adds to them
+ */
+record Preamble(long firstRow, Optional<List<String>> header, FileSettings settings) {
+    static Preamble of(TextFile file, Schema schema) throws IOException {
+        try (RecordScanner scanner = file.scanFrom(file.contentStart())) {
+            long toSkip = file.settings()
+                    .option(TextOptions.SKIP_LINES)
+                    .map(Long::parseLong)
+                    .orElse(0L);
+            while (toSkip > 0 && scanner.skipLine()) {
+                toSkip--;
+            }
+            Preamble plain = new Preamble(scanner.nextPosition(), Optional.empty(), file.settings());
+            boolean mayHaveHeader = file.settings()
+                    .option(TextOptions.HEADER)
+                    .map(Boolean::parseBoolean)
+                    .orElse(file.syntax().flavor() != Flavor.HIVE);
+            return mayHaveHeader ? new HeaderSearch(file, schema).run(scanner).orElse(plain) : plain;
+        } catch (IOException e) {
+            throw file.explained(e);
+        }
+    }
+}

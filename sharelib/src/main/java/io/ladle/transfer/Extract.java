@@ -1,0 +1,32 @@
+package io.ladle.transfer;
+
+import io.ladle.database.Selection;
+import io.ladle.database.Table;
+import io.ladle.row.Schema;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows to import, as the database knows them.
+ *
+ * @param schema the selected columns
+ * @param available all the columns of the table or the query
+ * @param table null for a query
+ * @param identity the same for the same rows of the same database
+ */
+public record Extract(
+        Selection selection,
+        Schema schema,
+        Schema available,
+        @Nullable Table table,
+        String identity) {
+    /** For messages and manifests. */
+    public String label() {
+        return table == null ? "query" : table.name().toString();
+    }
+
+    /** The primary key, if there is one and all of it is selected. */
+    public List<String> selectedKey() {
+        return table != null && schema.names().containsAll(table.primaryKey()) ? table.primaryKey() : List.of();
+    }
+}

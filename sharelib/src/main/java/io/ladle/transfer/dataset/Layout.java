@@ -1,0 +1,60 @@
+package io.ladle.transfer.dataset;
+
+import io.ladle.format.FileSettings;
+import io.ladle.format.Format;
+import io.ladle.format.Formats;
+import io.ladle.row.Conversion;
+import io.ladle.row.Schema;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * How an import's rows lie in files.
+ *
+ * @param schema the files' columns; the source's values are converted to them
+ * @param hasManifest whether each directory gets a manifest
+ * @param mappings where each of the files' columns comes from; empty to go by their names
+ */
+public record Layout(
+        Path target,
+        WriteMode mode,
+        Schema schema,
+        FileSettings settings,
+        boolean hasManifest,
+        List<Conversion.Mapping> mappings,
+        Partitioning partitioning)
+        implements Serializable {
+
+    /** One directory, whose files have the source's columns. */
+    public Layout(Path target, WriteMode mode, Schema schema, FileSettings settings, boolean hasManifest) {
+        this(target, mode, schema, settings, hasManifest, List.of(), Partitioning.NONE);
+    }
+
+    /** What happens to files that are there already. */
+    public enum WriteMode {
+        /** The target must not exist. */
+        CREATE,
+        APPEND,
+        /** Each directory that gets a file loses what it held. */
+        REPLACE
+    }
+
+    public Format format() {
+        return Formats.named(settings.format());
+    }
+
+    /** By name, unless the names are the source's own, which a query may repeat. */
+    public Conversion conversionFrom(Schema source) {
+        if (!mappings.isEmpty()) {
+            return new Conversion(source, schema, mappings);
+        }
+        return source.names().equals(schema.names())
+                ? Conversion.byPosition(source, schema, settings.rules())
+                : Conversion.byName(source, schema, settings.rules());
+    }
+
+    public Layout at(Path newTarget, WriteMode newMode) {
+        return new Layout(newTarget, newMode, schema, settings, hasManifest, mappings, partitioning);
+    }
+}

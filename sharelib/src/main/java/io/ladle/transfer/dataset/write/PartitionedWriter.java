@@ -1,0 +1,129 @@
+package io.ladle.transfer.dataset.write;
+
+import io.ladle.hive.HiveFormats;
+import io.ladle.row.BadValueException;
+import io.ladle.row.Conversion;
+import io.ladle.row.RowBatch;
+import io.ladle.row.Schema;
+import io.ladle.transfer.dataset.Partitioning;
+import io.ladle.transfer.task.TaskContext;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one attempt's rows into files, with one file open at a time however many partitions there are. The first
+ * partition's rows go straight to their files. The others wait in a {@link PartitionSpill}, so each gets few and large files.
+ */
+public final class PartitionedWriter implements Closeable {
+    private static final long SPILL_MEMORY = 8 << 20;
+
+    private final WriteSpec spec;
+    private final RowNames rowNames;
+    private final TaskContext context;
+    private final Conversion conversion;
+    private final @Nullable PartitionRouter router;
+    private final @Nullable DelimiterFilter filter;
+    private final PartitionSpill spill = new PartitionSpill(SPILL_MEMORY);
+    private final RowBatch regrouped;
+    private final int[] partitions;
+    private RollingWriter files;
+
+    public PartitionedWriter(WriteSpec spec, RowNames rowNames, TaskContext context) throws IOException {
+        this.spec = spec;
+        this.rowNames = rowNames;
+        this.context = context;
+        Schema schema = rowNames.schema();
+        Partitioning partitioning = spec.layout().partitioning();
+        conversion = spec.layout().conversionFrom(schema);
+        router = partitioning.routesRows() ? new PartitionRouter(partitioning, schema) : null;
+        filter = spec.layout()
+                .settings()
+                .option(HiveFormats.DELIMS_REPLACEMENT)
+                .map(text -> new DelimiterFilter(schema, text))
+                .orElse(null);
+        regrouped = new RowBatch(schema);
+        partitions = new int[regrouped.capacity()];
+        files = series(0);
+    }
+
+    public void write(RowBatch read, long rowsBefore) throws IOException {
+        RowBatch batch = filter == null ? read : filter.apply(read);
+        if (router == null || areAllInFirst(router, batch, rowsBefore)) {
+            write(batch, row -> rowsBefore + row);
+            return;
+        }
+        regrouped.clear();
+        for (int row = 0; row < batch.size(); row++) {
+            if (partitions[row] == 0) {
+                for (int column = 0; column < batch.schema().width(); column++) {
+                    regrouped.copy(column, batch, row, column);
+                }
+                regrouped.endRow(rowsBefore + row);
+            } else {
+                spill.add(partitions[row], batch, row, rowsBefore + row);
+            }
+        }
+        if (regrouped.size() > 0) {
+            write(regrouped, regrouped::positionAt);
+        }
+    }
+
+    /** With no rows there is one empty file, unless only rows could say where it belongs. */
+    public WriteResult finish(long rowsRead) throws IOException {
+        List<String> directories =
+                router != null && spec.layout().partitioning().hasLevels() ? router.directories() : List.of("");
+        List<WriteResult> outputs = new ArrayList<>(List.of(new WriteResult(rowsRead, List.of(), Map.of())));
+        for (int partition = 0; partition < directories.size(); partition++) {
+            if (partition > 0) {
+                files = series(partition);
+                spill.drain(partition, regrouped, rows -> {
+                    write(rows, rows::positionAt);
+                    context.advance(0, 0);
+                });
+            }
+            files.finish();
+            outputs.add(files.output(directories.get(partition)));
+        }
+        return WriteResult.sum(outputs);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (spill) {
+            files.close();
+        }
+    }
+
+    private boolean areAllInFirst(PartitionRouter rows, RowBatch batch, long rowsBefore) {
+        int any = 0;
+        try {
+            for (int row = 0; row < batch.size(); row++) {
+                partitions[row] = rows.route(batch, row);
+                any |= partitions[row];
+            }
+        } catch (BadValueException e) {
+            throw rowNames.placed(e, batch, rowsBefore + e.row());
+        }
+        return any == 0;
+    }
+
+    /** @param rowNumbers from a row's index in the batch to its index in the split */
+    private void write(RowBatch batch, IntToLongFunction rowNumbers) throws IOException {
+        try {
+            conversion.write(batch, files);
+        } catch (BadValueException e) {
+            throw rowNames.placed(e, batch, rowNumbers.applyAsLong(e.row()));
+        }
+    }
+
+    private RollingWriter series(int partition) throws IOException {
+        Path prefix = new Path(spec.directory(), context.attempt() + "-" + partition);
+        return new RollingWriter(spec.layout(), prefix, spec.largestFile(), context.conf());
+    }
+}

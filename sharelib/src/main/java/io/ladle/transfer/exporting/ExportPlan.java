@@ -1,0 +1,176 @@
+package io.ladle.transfer.exporting;
+
+import io.ladle.database.Database;
+import io.ladle.database.StagedRows;
+import io.ladle.database.Table;
+import io.ladle.row.Column;
+import io.ladle.row.FailureException;
+import io.ladle.row.Schema;
+import io.ladle.row.UsageException;
+import io.ladle.store.Digests;
+import io.ladle.store.Volume;
+import io.ladle.transfer.Connector;
+import io.ladle.transfer.Report;
+import io.ladle.transfer.Run;
+import io.ladle.transfer.exporting.input.ColumnMapper;
+import io.ladle.transfer.exporting.input.Input;
+import io.ladle.transfer.exporting.input.Mapping;
+import io.ladle.transfer.exporting.load.Locator;
+import io.ladle.transfer.exporting.publish.Change;
+import io.ladle.transfer.exporting.publish.Migration;
+import io.ladle.transfer.exporting.publish.Order;
+import io.ladle.transfer.exporting.publish.Target;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An export with its names resolved and its files mapped. Making one changes nothing.
+ *
+ * @param userTable the user's staging table
+ * @param staged the columns that reach the staging tables or the target; a filter makes them other than the mapped ones
+ */
+record ExportPlan(
+        Order order,
+        StagingChoice choice,
+        Input input,
+        Mapping mapping,
+        @Nullable Table userTable,
+        Schema staged) {
+    static ExportPlan of(ExportRequest request, Run run, Connector connector, Database database)
+            throws IOException, SQLException {
+        Target target = target(request, database);
+        Input input = request.input().find(run);
+        checkInput(request, input);
+        String typed = request.staging().table();
+        Table userTable = typed == null ? null : userTable(database, typed, target.table());
+        Optional<Table> filter = request.staging().program() == StagingChoice.Program.PG_BULKLOAD
+                ? database.publisher().bulkProgram().filter()
+                : Optional.empty();
+        if (filter.isPresent() && userTable != null) {
+            throw new UsageException("pgbulkload.filter fills tables of Ladle's own. Leave --staging-table out.");
+        }
+        ColumnMapper mapper = filter.isPresent() || target.kind() == Target.Kind.PROCEDURE
+                ? parameters(filter.orElse(target.table()), request.columns())
+                : new ColumnMapper(
+                        userTable == null ? target.table() : loadable(userTable, target.table()),
+                        request.columns(),
+                        ColumnMapper.Naming.COLUMNS);
+        Mapping mapping = mapper.map(input, run);
+        Schema staged = filter.isPresent() ? writable(target.table()) : mapping.columns();
+        if (request.staging().ending() == StagingChoice.Ending.PUBLISH
+                && userTable != null
+                && !request.change().hasSql()) {
+            Migration.checkColumns(userTable, staged, target.table());
+        }
+        if (request.change().isKeyed()) {
+            List<String> keys = request.change().match(target.table(), staged).keys();
+            staged.names().stream()
+                    .filter(name -> target.table().identityColumns().contains(name) && !keys.contains(name))
+                    .forEach(name ->
+                            run.note("Rows that are updated keep their " + name + ", which the database numbers."));
+        }
+        String fingerprint = Digests.of(input.fingerprint(), String.join(",", staged.names()));
+        Order order = new Order(
+                run,
+                connector,
+                target,
+                request.change(),
+                request.policy(),
+                input.location().toString(),
+                fingerprint);
+        return new ExportPlan(order, request.staging(), input, mapping, userTable, staged);
+    }
+
+    private static Target target(ExportRequest request, Database database) throws SQLException {
+        if (request.into() instanceof ExportRequest.IntoProcedure procedure) {
+            return new Target(database.publisher().rowByRow().procedure(procedure.name()), Target.Kind.PROCEDURE);
+        }
+        return Target.table(
+                database, ((ExportRequest.IntoTable) request.into()).name(), request.change(), request.policy());
+    }
+
+    private static void checkInput(ExportRequest request, Input input) {
+        Path rejects = request.policy().rejectDirectory();
+        if (rejects != null && Volume.isWithin(rejects, input.location()) && !Volume.isHidden(rejects)) {
+            throw new UsageException("--reject-dir lies within the input, where the next export would read it.");
+        }
+        if (request.change().mode() == Change.Mode.REPLACE
+                && input.files().isEmpty()
+                && input.completeness() == Input.Completeness.UNKNOWN) {
+            throw new FailureException(
+                    input.location() + " has no files, and --replace would empty the target. If there"
+                            + " are meant to be no rows, put a file named _SUCCESS there.");
+        }
+    }
+
+    static Table userTable(Database database, String typed, Table target) throws SQLException {
+        Table table = database.catalog().table(typed);
+        if (table.name().equals(target.name())) {
+            throw new UsageException("--staging-table names the target itself.");
+        }
+        Optional<String> whyNot = database.publisher().transactions().whyNotAtomic(table);
+        if (whyNot.isPresent()
+                && database.publisher().transactions().whyNotAtomic(target).isEmpty()) {
+            throw new FailureException(
+                    table.name() + " cannot be emptied in the transaction that publishes its rows, because "
+                            + whyNot.get() + ". Leave --staging-table out, and Ladle makes its own.");
+        }
+        return table;
+    }
+
+    /** A user's staging table as input sees it: without its ordinal, and taking no value that the target computes. */
+    static Table loadable(Table staging, Table target) {
+        Set<String> computed = new HashSet<>(staging.generatedColumns());
+        computed.addAll(target.generatedColumns());
+        StagedRows.ordinalOf(staging).ifPresent(ordinal -> computed.add(ordinal.name()));
+        return new Table(staging.name(), staging.schema(), List.of(), Set.of(), computed, Set.of(), "");
+    }
+
+    static Schema writable(Table table) {
+        return table.schema()
+                .select(table.schema().names().stream()
+                        .filter(name -> !table.generatedColumns().contains(name))
+                        .toList());
+    }
+
+    /** The user's columns name the fields that the parameters take, in order. */
+    private static ColumnMapper parameters(Table routine, List<String> asked) {
+        Schema declared = routine.schema();
+        if (!asked.isEmpty() && asked.size() != declared.width()) {
+            throw new FailureException(routine.name() + " takes " + Report.count(declared.width(), "parameter")
+                    + ", and --columns lists " + asked.size() + ".");
+        }
+        List<Column> named = new ArrayList<>();
+        for (Column parameter : declared.columns()) {
+            String own = parameter.name().isEmpty() ? "parameter_" + (named.size() + 1) : parameter.name();
+            named.add(parameter.withName(asked.isEmpty() ? own : asked.get(named.size())));
+        }
+        Table table = new Table(routine.name(), new Schema(named), List.of(), Set.of(), Set.of(), Set.of(), "");
+        return new ColumnMapper(table, asked, ColumnMapper.Naming.PARAMETERS);
+    }
+
+    /** The same plan, with the columns of the user's staging table exchanged for their namesakes in the target. */
+    ExportPlan pastStaging() {
+        Schema columns = target().schema().select(staged.names());
+        return new ExportPlan(order, choice, input, mapping.retyped(columns), null, columns);
+    }
+
+    Run run() {
+        return order.run();
+    }
+
+    Table target() {
+        return order.target().table();
+    }
+
+    Locator locator() {
+        return Locator.inFiles(mapping.files(), run().conf());
+    }
+}

@@ -1,0 +1,208 @@
+package io.ladle.transfer.exporting.input;
+
+import io.ladle.database.Table;
+import io.ladle.format.DataFile;
+import io.ladle.format.FileSettings;
+import io.ladle.format.Format;
+import io.ladle.format.Formats;
+import io.ladle.format.typed.TypedOptions;
+import io.ladle.row.Column;
+import io.ladle.row.ColumnType;
+import io.ladle.row.FailureException;
+import io.ladle.row.Kind;
+import io.ladle.row.Names;
+import io.ladle.row.Schema;
+import io.ladle.row.UsageException;
+import io.ladle.transfer.Run;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Matches fields to columns: by name where the input has names, else by position. */
+public final class ColumnMapper {
+    /** Hive writes these in place of the names that only its metastore knows. */
+    private static final Pattern PLACEHOLDER = Pattern.compile("_col\\d+|_c\\d+");
+
+    private final Table table;
+    private final List<String> asked;
+    private final Naming naming;
+    private final Schema candidates;
+    private final Set<String> remarks = new LinkedHashSet<>();
+
+    /** What the target's names are worth. */
+    public enum Naming {
+        COLUMNS,
+        /** A procedure's parameters are seldom named like the fields that they take. */
+        PARAMETERS
+    }
+
+    /** A file's fields, and the origin of each column that it fills, by the column's name. */
+    private record Reading(List<Column> fields, Map<String, MappedFile.Origin> origins) {}
+
+    /** @param asked the columns that the user listed; empty for all */
+    public ColumnMapper(Table table, List<String> asked, Naming naming) {
+        this.table = table;
+        this.asked = asked;
+        this.naming = naming;
+        candidates = table.schema()
+                .select(
+                        asked.isEmpty()
+                                ? table.schema().names().stream()
+                                        .filter(name ->
+                                                !table.generatedColumns().contains(name))
+                                        .toList()
+                                : asked);
+        for (String name : candidates.names()) {
+            if (table.generatedColumns().contains(name)) {
+                throw new FailureException("The database computes the column " + name + ". Leave it out of --columns.");
+            }
+            if (Collections.frequency(candidates.names(), name) > 1) {
+                throw new UsageException("--columns names " + name + " twice.");
+            }
+        }
+    }
+
+    public Mapping map(Input input, Run run) throws IOException {
+        Schema columns = candidates;
+        List<MappedFile> mapped = new ArrayList<>();
+        for (InputFile file : input.files()) {
+            if (file.length() == 0 && file.rows() <= 0) {
+                continue;
+            }
+            run.cancellation().check();
+            DataFile data = file.data(run.conf());
+            Format format = file.settings().format().isEmpty()
+                    ? Formats.of(data)
+                    : Formats.named(file.settings().format());
+            FileSettings settings = file.settings().withFormat(format.name());
+            Map<String, MappedFile.Origin> fixed = constants(file);
+            Schema rest = candidates.select(candidates.names().stream()
+                    .filter(name -> !fixed.containsKey(name))
+                    .toList());
+            Reading reading = read(
+                    file, rest, format.columns(data, rest, settings).map(own -> declared(file, own.names())), fixed);
+            Schema filled = candidates.select(candidates.names().stream()
+                    .filter(reading.origins()::containsKey)
+                    .toList());
+            if (!mapped.isEmpty() && !filled.equals(columns)) {
+                throw new FailureException(file.path() + " fills the columns " + filled.names() + ", but "
+                        + mapped.get(0).file().path() + " fills " + columns.names()
+                        + ". Name the columns that they share with --columns, or export them apart.");
+            }
+            columns = filled;
+            List<MappedFile.Origin> origins = filled.names().stream()
+                    .map(name -> Objects.requireNonNull(reading.origins().get(name)))
+                    .toList();
+            mapped.add(new MappedFile(mapped.size(), file, settings, new Schema(reading.fields()), origins));
+            if (!fixed.isEmpty()) {
+                mapped.get(mapped.size() - 1).fixedValues(filled);
+            }
+        }
+        remarks.forEach(run::note);
+        return new Mapping(columns, mapped);
+    }
+
+    /** A Hive table's file has the table's columns: those that were added after it was written are NULL in it. */
+    private static List<String> declared(InputFile file, List<String> own) {
+        boolean isTables = file.settings().option(TypedOptions.MISSING_COLUMNS).isPresent();
+        return isTables && !own.stream().allMatch(PLACEHOLDER.asMatchPredicate()) ? file.fields() : own;
+    }
+
+    private Map<String, MappedFile.Origin> constants(InputFile file) {
+        Map<String, MappedFile.Origin> fixed = new HashMap<>();
+        for (InputFile.Constant constant : file.constants()) {
+            Optional<String> column = Names.find("column", constant.column(), candidates.names());
+            if (column.isPresent()) {
+                fixed.put(column.get(), new MappedFile.Fixed(constant.value()));
+            } else if (constant.need() == InputFile.Need.REQUIRED && !mayLeaveOut(constant.column())) {
+                throw homeless(file, "partition column", constant.column());
+            }
+        }
+        return fixed;
+    }
+
+    /**
+     * @param rest the columns that no constant fills
+     * @param own the names that the file itself has
+     */
+    private Reading read(
+            InputFile file, Schema rest, Optional<List<String>> own, Map<String, MappedFile.Origin> fixed) {
+        List<String> inFile = own.orElse(file.fields());
+        boolean nameless = inFile.stream().allMatch(PLACEHOLDER.asMatchPredicate());
+        List<String> names = nameless && file.fields().size() == inFile.size() ? file.fields() : inFile;
+        boolean namesAreHints = own.isEmpty() || nameless || !asked.isEmpty() || naming == Naming.PARAMETERS;
+        Reading reading = new Reading(new ArrayList<>(), new HashMap<>(fixed));
+        if (names.isEmpty() || (namesAreHints && linesUpUnderOtherNames(names, rest))) {
+            if (!nameless && asked.isEmpty() && naming == Naming.COLUMNS) {
+                remarks.add("The input's columns " + names + " fill " + rest.names() + " by position.");
+            }
+            for (Column column : rest.columns()) {
+                take(
+                        reading,
+                        column,
+                        own.isPresent() ? inFile.get(reading.fields().size()) : column.name());
+            }
+            return reading;
+        }
+        for (int index = 0; index < names.size(); index++) {
+            Optional<String> column = Names.find("column", names.get(index), candidates.names());
+            if (column.isPresent() && reading.origins().get(column.get()) instanceof MappedFile.Field) {
+                throw new FailureException(file.path() + " has two columns for " + column.get() + ".");
+            } else if (column.isPresent()) {
+                take(reading, candidates.column(column.get()), inFile.get(index));
+            } else if (!mayLeaveOut(names.get(index))) {
+                throw homeless(file, "column", names.get(index));
+            } else if (own.isEmpty()) {
+                reading.fields().add(Column.of(names.get(index), ColumnType.of(Kind.TEXT)));
+            }
+        }
+        for (String name : candidates.names()) {
+            if (!reading.origins().containsKey(name) && (!asked.isEmpty() || naming == Naming.PARAMETERS)) {
+                throw new FailureException(file.path() + " has no column \"" + name + "\". It has " + names + ".");
+            }
+        }
+        return reading;
+    }
+
+    private static void take(Reading reading, Column column, String fieldName) {
+        reading.origins()
+                .put(column.name(), new MappedFile.Field(reading.fields().size()));
+        reading.fields().add(column.withName(fieldName));
+    }
+
+    /** Whether there are as many names as columns, some match none, and none matches a column in another place. */
+    private boolean linesUpUnderOtherNames(List<String> names, Schema columns) {
+        List<Integer> places = names.stream()
+                .map(name -> Names.find("column", name, candidates.names()))
+                .map(found -> found.isPresent() ? columns.names().indexOf(found.get()) : Integer.MIN_VALUE)
+                .toList();
+        return names.size() == columns.width()
+                && places.contains(Integer.MIN_VALUE)
+                && names.stream().noneMatch(this::isGenerated)
+                && IntStream.range(0, names.size())
+                        .allMatch(index -> places.get(index) == index || places.get(index) == Integer.MIN_VALUE);
+    }
+
+    private boolean mayLeaveOut(String name) {
+        return !asked.isEmpty() || isGenerated(name);
+    }
+
+    private boolean isGenerated(String name) {
+        return Names.find("column", name, table.generatedColumns()).isPresent();
+    }
+
+    private FailureException homeless(InputFile file, String what, String name) {
+        return new FailureException(file.path() + " has the " + what + " \"" + name + "\", and " + table.name()
+                + " has none of that name." + Names.suggestion(name, candidates.names())
+                + " To leave it out, list the columns to load with --columns.");
+    }
+}

@@ -1,0 +1,106 @@
+package io.ladle.transfer.increment;
+
+import io.ladle.database.Database;
+import io.ladle.database.Selection;
+import io.ladle.database.Table;
+import io.ladle.row.BadValueException;
+import io.ladle.row.Column;
+import io.ladle.row.Kind;
+import io.ladle.row.UsageException;
+import io.ladle.state.Cursor;
+import io.ladle.transfer.Extract;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/**
+ * The column that orders chunks and increments. Keys are only ever compared by the database, under its own collation
+ * and rounding.
+ */
+record CheckColumn(Database database, Column column, boolean isUnique) {
+    static CheckColumn choose(Database database, Extract extract, Increment increment) {
+        Table table = extract.table();
+        String named = increment.column();
+        Column column =
+                named == null ? primaryKey(extract) : extract.available().column(named);
+        Kind kind = column.kind();
+        if (increment.mode() == Increment.Mode.LASTMODIFIED && !kind.isTimestamp() && kind != Kind.DATE) {
+            throw new UsageException("--incremental lastmodified needs a date or a timestamp, and " + column.name()
+                    + " is " + column.databaseType() + ". For a growing key, use --incremental append.");
+        }
+        if (increment.mode() == Increment.Mode.RANGE_CHUNKS && !KeyScale.measures(kind)) {
+            throw new UsageException("--chunk-by range needs an exact number, a date or a timestamp, and "
+                    + column.name() + " is " + column.databaseType() + ". Use --chunk-by rows.");
+        }
+        boolean unique = table != null && table.uniqueColumns().contains(column.name());
+        return new CheckColumn(database, column, unique);
+    }
+
+    private static Column primaryKey(Extract extract) {
+        Table table = extract.table();
+        String remedy = " Name a column whose values grow as rows are added, with --check-column.";
+        if (table == null || table.primaryKey().size() != 1) {
+            throw new UsageException(
+                    (table == null ? "A query" : extract.label()) + " has no one-column primary key." + remedy);
+        }
+        Column key = table.schema().column(table.primaryKey().get(0));
+        if (key.kind() == Kind.TEXT || key.kind() == Kind.BINARY) {
+            throw new UsageException("The primary key " + key.name() + " is " + key.databaseType()
+                    + ", so a new row may sort before the rows already imported." + remedy);
+        }
+        return key;
+    }
+
+    Kind kind() {
+        return column.kind();
+    }
+
+    Selection below(Selection rows, String key) {
+        return compared(rows, "<", key);
+    }
+
+    Selection atMost(Selection rows, String key) {
+        return compared(rows, "<=", key);
+    }
+
+    Selection equalTo(Selection rows, String key) {
+        return compared(rows, "=", key);
+    }
+
+    Selection above(Selection rows, String key) {
+        return compared(rows, ">", key);
+    }
+
+    Selection missing(Selection rows) {
+        return rows.where(database.syntax().quote(column.name()) + " IS NULL");
+    }
+
+    /** The rows whose key the cursor has not reached at all. */
+    Selection beyond(Selection rows, Cursor cursor) {
+        String key = cursor.key();
+        if (key == null) {
+            return rows;
+        }
+        return compared(rows, cursor.inclusive() && cursor.atKey().isEmpty() ? ">=" : ">", key);
+    }
+
+    Optional<String> nth(Selection rows, long n) throws SQLException {
+        return database.source().nthKey(rows, column, n);
+    }
+
+    Optional<String> least(Selection rows) throws SQLException {
+        return nth(rows, 1);
+    }
+
+    Optional<String> greatest(Selection rows) throws SQLException {
+        return database.source().greatestKey(rows, column);
+    }
+
+    private Selection compared(Selection rows, String operator, String key) {
+        try {
+            String literal = database.syntax().literal(column, key);
+            return rows.where(database.syntax().quote(column.name()) + " " + operator + " " + literal);
+        } catch (BadValueException e) {
+            throw new UsageException("The start does not suit the column " + column.name() + ". " + e.getMessage(), e);
+        }
+    }
+}
