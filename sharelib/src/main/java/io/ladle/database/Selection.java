@@ -21,7 +21,7 @@ public record Selection(Origin origin, List<String> columns, List<String> condit
 
     public record FromTable(Table table) implements Origin {}
 
-    /** The user's own SQL, which may hold {@code $CONDITIONS} where a split's condition belongs. */
+    /** The user's own SQL, which may hold Sqoop's marker {@code $CONDITIONS}. */
     public record FromQuery(String sql) implements Origin {}
 
     public static Selection of(Table table) {

@@ -16,7 +16,8 @@ public final class RowFlags {
     @Option(
             names = {"-e", "--query"},
             paramLabel = "SQL",
-            description = "A query in place of a table. $CONDITIONS marks where a split's condition belongs.")
+            description =
+                    "A query in place of a table. It needs no $CONDITIONS. --split-by names a column of its result.")
     @Nullable
     String query;
 
