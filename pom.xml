@@ -32,6 +32,7 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <hadoop.version>3.3.6</hadoop.version>
+    <aws.version>1.12.367</aws.version>
     <oozie.version>5.2.1</oozie.version>
     <h2.version>2.3.232</h2.version>
     <mariadb.version>3.5.9</mariadb.version>

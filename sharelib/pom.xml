@@ -217,6 +217,50 @@
       </exclusions>
     </dependency>
 
+    <!-- S3's connector is the cluster's to supply. Tests take two of the SDK's modules in place of its bundle. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-aws</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.amazonaws</groupId>
+      <artifactId>aws-java-sdk-core</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.amazonaws</groupId>
+      <artifactId>aws-java-sdk-s3</artifactId>
+      <version>${aws.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>joda-time</groupId>
+      <artifactId>joda-time</artifactId>
+      <version>2.12.7</version>
+      <scope>test</scope>
+    </dependency>
+
     <!-- Only asked for the names of its flags. -->
     <dependency>
       <groupId>org.apache.sqoop</groupId>
@@ -328,6 +372,17 @@
               <includeScope>runtime</includeScope>
               <includeGroupIds>${driver.groups}</includeGroupIds>
               <outputDirectory>${project.build.directory}/sharelib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- In no phase: S3Server runs it. -->
+          <execution>
+            <id>s3proxy</id>
+            <configuration>
+              <artifactItems>
+                <artifactItem><groupId>org.gaul</groupId><artifactId>s3proxy</artifactId><version>2.6.0</version><classifier>jar-with-dependencies</classifier></artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/s3proxy</outputDirectory>
             </configuration>
           </execution>
           <execution>
