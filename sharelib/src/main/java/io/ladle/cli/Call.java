@@ -4,11 +4,15 @@ import io.ladle.cli.sqoop.Flag;
 import io.ladle.cli.sqoop.GenericOptions;
 import io.ladle.database.ConnectionSettings;
 import io.ladle.store.HdfsClients;
+import io.ladle.store.RunIdentity;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Cancellation;
+import io.ladle.transfer.ChildJobs;
 import io.ladle.transfer.Connector;
+import io.ladle.transfer.Execution;
 import io.ladle.transfer.Progress;
 import io.ladle.transfer.Report;
+import io.ladle.transfer.Run;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -21,6 +25,7 @@ public final class Call {
     private final Cancellation cancellation;
     private final Progress progress = new Progress();
     private final ProgressDisplay display;
+    private final ChildJobs jobs;
     private final List<ConnectionSettings> connections = new CopyOnWriteArrayList<>();
     private List<Flag> flags = List.of();
     private List<String> connectorArguments = List.of();
@@ -29,6 +34,7 @@ public final class Call {
     Call(Invocation invocation, Cancellation cancellation) {
         this.invocation = invocation;
         this.cancellation = cancellation;
+        this.jobs = new ChildJobs(invocation.identity().id());
         this.display = new ProgressDisplay(progress, invocation.err());
     }
 
@@ -86,6 +92,14 @@ public final class Call {
     public Progress progress() {
         display.start();
         return progress;
+    }
+
+    public Run newRun(RunIdentity identity, Execution execution) {
+        return new Run(conf(), identity, execution, progress(), cancellation, jobs, this::note);
+    }
+
+    List<String> jobIds() {
+        return jobs.ids();
     }
 
     public Path path(String typed) throws IOException {

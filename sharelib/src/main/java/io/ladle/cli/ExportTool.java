@@ -8,7 +8,6 @@ import io.ladle.cli.flags.RunFlags;
 import io.ladle.cli.flags.StagingFlags;
 import io.ladle.database.ConnectionSettings;
 import io.ladle.format.FileSettings;
-import io.ladle.row.Loss;
 import io.ladle.row.UsageException;
 import io.ladle.transfer.Connector;
 import io.ladle.transfer.Report;
@@ -22,7 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -78,13 +76,7 @@ final class ExportTool implements Tool {
                 staging,
                 changeFlags.policy(
                         call, bulkload.map(BulkloadProperties::rejectLimits).orElse(RejectLimits.of(0))));
-        Connector connector = call.connector(
-                database.withOption("time-zone", settings.rules().zone().getId())
-                        .withOption(
-                                "allow-loss",
-                                settings.rules().allowedLosses().stream()
-                                        .map(Loss::name)
-                                        .collect(Collectors.joining(","))));
+        Connector connector = call.connector(database.withRules(settings.rules()));
         Export export = new Export(request, runFlags.run(call), connector);
         return runFlags.isDryRun() ? export.explain() : export.execute();
     }

@@ -70,7 +70,7 @@ final class ImportAllTablesTool implements Tool {
                         .filter(name -> !name.isEmpty())
                         .toList(),
                 rows -> each.request(connector, rows, null, call),
-                each.runFlags.run(call));
+                each.runForTables(connector, call));
         return each.runFlags.isDryRun() ? tables.dryRun() : tables.run();
     }
 }

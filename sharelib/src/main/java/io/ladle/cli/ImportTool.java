@@ -1,7 +1,6 @@
 package io.ladle.cli;
 
 import io.ladle.cli.flags.ConnectionFlags;
-import io.ladle.cli.flags.DirectText;
 import io.ladle.cli.flags.FormatFlags;
 import io.ladle.cli.flags.HiveFlags;
 import io.ladle.cli.flags.IncrementFlags;
@@ -17,7 +16,6 @@ import io.ladle.transfer.importing.ImportRequest;
 import io.ladle.transfer.importing.Importer;
 import io.ladle.transfer.importing.RowSource;
 import io.ladle.transfer.increment.Increment;
-import io.ladle.transfer.task.Runner;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -50,9 +48,17 @@ final class ImportTool implements Tool {
     public Report run(Call call) throws IOException {
         RowSource rows = rowFlags.rows();
         Increment increment = incrementFlags.increment(call);
-        ImportRequest request = request(connection.connector(call), rows, increment, call);
-        Run run = runFlags.run(call);
+        Connector connector = connection.connector(call);
+        ImportRequest request = request(connector, rows, increment, call);
+        Run run = rows.origin() instanceof RowSource.OfTable ? runForTables(connector, call) : runFlags.run(call);
         return runFlags.isDryRun() ? Importer.dryRun(request, run) : Importer.run(request, run);
+    }
+
+    Run runForTables(Connector connector, Call call) {
+        Run run = runFlags.run(call);
+        return format.startsNoJobInSqoop(connector.settings())
+                ? run.with(run.execution().withoutCounters())
+                : run;
     }
 
     ImportRequest request(Connector connector, RowSource rows, @Nullable Increment increment, Call call)
@@ -61,13 +67,9 @@ final class ImportTool implements Tool {
         if (settings.format().equals("avro") && rows.origin() instanceof RowSource.OfTable table) {
             settings = settings.with(TypedOptions.RECORD_NAME, table.name());
         }
-        if (DirectText.startsNoJobInSqoop(settings) && rows.origin() instanceof RowSource.OfTable) {
-            call.conf().unset(Runner.NEEDS_COUNTERS);
-        }
+
         return new ImportRequest(
-                call.connector(connector
-                        .settings()
-                        .withOption("time-zone", settings.rules().zone().getId())),
+                call.connector(connector.settings().withRules(settings.rules())),
                 rows,
                 target.withMergeKey(hive.destination(target, rows, increment, settings, call)),
                 increment,

@@ -11,8 +11,20 @@ import org.apache.hadoop.conf.Configuration;
  * @param conf Hadoop's settings; {@code ladle.FLAG} there is a default for that flag
  * @param out takes results
  * @param err takes progress, remarks and errors
- * @param identity unless {@code --run-id} says otherwise
+ * @param identity unless {@code --run-id} says otherwise. A caller that gives the same one again has ended the
+ *     jobs of the earlier call.
  * @param conventions unless {@code --conventions} says otherwise
+ * @param readsCounters whether the caller may ask for the counters of a MapReduce job, as a Sqoop action's workflow may
  */
 public record Invocation(
-        Configuration conf, PrintStream out, PrintStream err, RunIdentity identity, Conventions conventions) {}
+        Configuration conf,
+        PrintStream out,
+        PrintStream err,
+        RunIdentity identity,
+        Conventions conventions,
+        boolean readsCounters) {
+    public Invocation(
+            Configuration conf, PrintStream out, PrintStream err, RunIdentity identity, Conventions conventions) {
+        this(conf, out, err, identity, conventions, false);
+    }
+}

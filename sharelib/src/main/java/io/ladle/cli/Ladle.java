@@ -94,7 +94,7 @@ public final class Ladle {
         report.data().properties().stream()
                 .filter(field -> field.getValue().isValueNode())
                 .forEach(field -> data.put(field.getKey(), field.getValue().asText("")));
-        return new Outcome(0, data, report.text());
+        return new Outcome(0, data, report.text(), call.jobIds());
     }
 
     private static Outcome fail(Throwable thrown, Call call, Parser.OutputFlags output) {
@@ -110,7 +110,7 @@ public final class Ladle {
                     .writeBytes(Json.bytes(
                             Json.object().put("exitCode", error.exitCode()).put("error", message)));
         }
-        return new Outcome(error.exitCode(), Map.of(), message);
+        return new Outcome(error.exitCode(), Map.of(), message, call.jobIds());
     }
 
     private static void stopAndWait(Cancellation cancellation, CountDownLatch ended) {

@@ -6,7 +6,6 @@ import io.ladle.format.Compression;
 import io.ladle.format.Formats;
 import io.ladle.transfer.Execution;
 import io.ladle.transfer.Report;
-import io.ladle.transfer.Run;
 import io.ladle.transfer.dataset.Layout.WriteMode;
 import io.ladle.transfer.merging.DirectoryMerge;
 import java.io.IOException;
@@ -74,12 +73,6 @@ final class MergeTool implements Tool {
                 key.stream().map(String::strip).toList(),
                 columns.stream().map(String::strip).toList(),
                 values.settings(Formats.TEXT, options, call));
-        return merge.run(new Run(
-                call.conf(),
-                call.invocation().identity(),
-                Execution.DEFAULT,
-                call.progress(),
-                call.cancellation(),
-                call::note));
+        return merge.run(call.newRun(call.invocation().identity(), Execution.DEFAULT));
     }
 }

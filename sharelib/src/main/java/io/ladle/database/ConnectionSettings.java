@@ -1,11 +1,9 @@
 package io.ladle.database;
 
 import io.ladle.row.Loss;
+import io.ladle.row.ValueRules;
 import java.io.Serializable;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,35 +12,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param driver the class that the user named, if any
  * @param properties for the driver, with {@code user} and {@code password} among them when they were given
- * @param options for the dialect: {@code fetch-size}, {@code relaxed-isolation}, {@code timeout} in seconds,
- *     {@code time-zone} for the session, the arguments after {@code --} by their flags' names, and properties
- *     such as {@code oraoop.*} and {@code pgbulkload.*}
  */
 public record ConnectionSettings(
-        String url, @Nullable String driver, Map<String, String> properties, Map<String, String> options)
+        String url, @Nullable String driver, Map<String, String> properties, DialectOptions options)
         implements Serializable {
     public ConnectionSettings {
         properties = Map.copyOf(properties);
-        options = Map.copyOf(options);
     }
 
     public static ConnectionSettings of(String url) {
-        return new ConnectionSettings(url, null, Map.of(), Map.of());
+        return new ConnectionSettings(url, null, Map.of(), DialectOptions.DEFAULT);
     }
 
-    public Optional<String> option(String name) {
-        return Optional.ofNullable(options.get(name));
+    public ConnectionSettings with(DialectOptions newOptions) {
+        return new ConnectionSettings(url, driver, properties, newOptions);
     }
 
-    public ConnectionSettings withOption(String name, String value) {
-        Map<String, String> more = new HashMap<>(options);
-        more.put(name, value);
-        return new ConnectionSettings(url, driver, properties, more);
+    public ConnectionSettings withRules(ValueRules rules) {
+        return with(options.withRules(rules));
     }
 
-    /** Whether the {@code allow-loss} option lists this loss. It is for the limits that only a dialect knows. */
     public boolean allows(Loss loss) {
-        return List.of(option("allow-loss").orElse("").split(",")).contains(loss.name());
+        return options.rules().allows(loss);
     }
 
     /** The text with every secret of these settings masked. */

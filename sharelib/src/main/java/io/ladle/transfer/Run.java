@@ -15,7 +15,16 @@ public record Run(
         Execution execution,
         Progress progress,
         Cancellation cancellation,
+        ChildJobs jobs,
         Consumer<String> notes) {
+
+    public Run with(Execution other) {
+        return new Run(conf, identity, other, progress, cancellation, jobs, notes);
+    }
+
+    public Run with(Progress other) {
+        return new Run(conf, identity, execution, other, cancellation, jobs, notes);
+    }
 
     public void note(String remark) {
         notes.accept(remark);

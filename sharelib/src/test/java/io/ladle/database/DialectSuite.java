@@ -26,7 +26,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -84,7 +83,8 @@ public abstract class DialectSuite extends SplitSuite {
         afterwards("DROP SCHEMA " + schema);
         create(schema + ".orders", "id INTEGER");
 
-        try (Database other = Dialects.open(server.settings(Map.of("schema", schema.toUpperCase(Locale.ROOT))))) {
+        try (Database other =
+                Dialects.open(server.settings(DialectOptions.DEFAULT.withSchema(schema.toUpperCase(Locale.ROOT))))) {
             TableName found = other.catalog().table("Orders").name();
             assertThat(found.toString()).isEqualToIgnoringCase(schema + ".orders");
             assertThat(other.catalog().tables()).containsExactly(found);

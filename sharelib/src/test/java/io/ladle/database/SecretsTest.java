@@ -31,7 +31,7 @@ class SecretsTest {
     @Test
     void aMessageLosesEverySecretOfTheConnection() {
         ConnectionSettings settings = new ConnectionSettings(
-                "jdbc:x://h/db?password=in-the-url", null, Map.of("password", "by-a-flag"), Map.of());
+                "jdbc:x://h/db?password=in-the-url", null, Map.of("password", "by-a-flag"), DialectOptions.DEFAULT);
 
         assertThat(settings.scrub("neither in-the-url nor by-a-flag")).isEqualTo("neither **** nor ****");
     }

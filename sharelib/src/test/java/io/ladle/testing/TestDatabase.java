@@ -1,6 +1,7 @@
 package io.ladle.testing;
 
 import io.ladle.database.ConnectionSettings;
+import io.ladle.database.DialectOptions;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -35,10 +36,10 @@ public record TestDatabase(String url, String user, String password) {
     }
 
     public ConnectionSettings settings() {
-        return settings(Map.of());
+        return settings(DialectOptions.DEFAULT);
     }
 
-    public ConnectionSettings settings(Map<String, String> options) {
+    public ConnectionSettings settings(DialectOptions options) {
         return new ConnectionSettings(url, null, Map.of("user", user, "password", password), options);
     }
 

@@ -11,7 +11,7 @@ import io.ladle.cli.sqoop.OptionsFile;
 import io.ladle.cli.sqoop.Refusals;
 import io.ladle.cli.sqoop.SqoopProperties;
 import io.ladle.cli.sqoop.Translation;
-import io.ladle.database.ConnectionSettings;
+import io.ladle.database.DialectOptions;
 import io.ladle.database.oracle.OracleOptions;
 import io.ladle.row.UsageException;
 import java.io.FileNotFoundException;
@@ -75,7 +75,7 @@ record Judge(Configuration site) {
                 conf);
 
         Map<String, String> forOracle = conf.getValByRegex("^oraoop\\.(?!import\\.consistent)");
-        new OracleOptions(new ConnectionSettings("", null, Map.of(), forOracle)).refuseWhatIsNotHonoured();
+        new OracleOptions(DialectOptions.DEFAULT.withVendorProperties(forOracle)).refuseWhatIsNotHonoured();
 
         List<String> differences = new ArrayList<>(translation.notes());
         differences.addAll(SqoopProperties.check(conf));

@@ -3,12 +3,16 @@ package io.ladle.cli.flags;
 import io.ladle.cli.Call;
 import io.ladle.cli.sqoop.LocalText;
 import io.ladle.database.ConnectionSettings;
+import io.ladle.database.DialectOptions;
 import io.ladle.row.UsageException;
+import io.ladle.row.ValueRules;
 import io.ladle.transfer.Connector;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -84,21 +88,16 @@ public final class ConnectionFlags {
         return parameters;
     }
 
-    private Map<String, String> options(Call call) {
-        Map<String, String> options = new HashMap<>(call.conf().getValByRegex("^(oraoop|oracle|pgbulkload)\\."));
-        options.putAll(ConnectorFlags.parse(call.connectorArguments()));
-        if (schema != null) {
-            options.put("schema", schema);
-        }
-        if (fetchSize != null) {
-            options.put("fetch-size", fetchSize.toString());
-        }
-        if (relaxedIsolation) {
-            options.put("relaxed-isolation", "true");
-        }
-        if (timeout != null) {
-            options.put("timeout", timeout.toString());
-        }
-        return options;
+    private DialectOptions options(Call call) {
+        ConnectorFlags connector = ConnectorFlags.parse(call.connectorArguments());
+        return new DialectOptions(
+                schema == null ? connector.schema() : schema,
+                Objects.requireNonNullElse(fetchSize, 0),
+                relaxedIsolation,
+                timeout == null ? null : Duration.ofSeconds(timeout),
+                ValueRules.STRICT,
+                connector.rowSecurity(),
+                connector.tableHints(),
+                call.conf().getValByRegex("^(oraoop|oracle|pgbulkload)\\."));
     }
 }

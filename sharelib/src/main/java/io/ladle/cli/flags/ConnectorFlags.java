@@ -8,34 +8,52 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments after a bare {@code --}, which are meant for one database's dialect. */
-public final class ConnectorFlags {
+public record ConnectorFlags(
+        @Nullable String schema,
+        boolean rowSecurity,
+        @Nullable String tableHints,
+        @Nullable String booleanTrueString,
+        @Nullable String booleanFalseString) {
     private static final Set<String> WITH_VALUE =
             Set.of("schema", "row-security", "table-hints", "boolean-true-string", "boolean-false-string");
-    private static final Set<String> SWITCHES = Set.of("identity-insert", "non-resilient");
+
+    /** What these ask of SQL Server is what Ladle does unasked. */
+    private static final Set<String> ALWAYS_SO = Set.of("identity-insert", "non-resilient");
 
     /** Sqoop handed these on to mysqldump and mysqlimport. They do not change the rows. */
     private static final Set<String> FOR_MYSQL_TOOLS =
             Set.of("single-transaction", "lock-tables", "skip-lock-tables", "quick", "compress", "no-tablespaces");
 
-    private ConnectorFlags() {}
+    public static ConnectorFlags parse(List<String> arguments) {
+        Map<String, String> values = values(arguments);
+        String rowSecurity = values.getOrDefault("row-security", "off");
+        if (!rowSecurity.equals("on") && !rowSecurity.equals("off")) {
+            throw new UsageException("--row-security takes on or off, and got \"" + rowSecurity + "\".");
+        }
+        return new ConnectorFlags(
+                values.get("schema"),
+                rowSecurity.equals("on"),
+                values.get("table-hints"),
+                values.get("boolean-true-string"),
+                values.get("boolean-false-string"));
+    }
 
-    public static Map<String, String> parse(List<String> arguments) {
+    private static Map<String, String> values(List<String> arguments) {
         Map<String, String> options = new HashMap<>();
         for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
             String word = words.next();
             String[] flag = word.replaceFirst("^--?", "").split("=", 2);
-            if (flag[0].isBlank() || FOR_MYSQL_TOOLS.contains(flag[0])) {
+            if (flag[0].isBlank() || FOR_MYSQL_TOOLS.contains(flag[0]) || ALWAYS_SO.contains(flag[0])) {
                 continue;
             }
             if (!word.startsWith("-") || !flag[0].matches("(?!p(?!artition))[a-z][a-z-]{1,40}")) {
                 throw new UsageException(
                         "An argument after -- is no connector argument. The tool's flags go before --.");
             }
-            if (SWITCHES.contains(flag[0])) {
-                options.put(flag[0], "true");
-            } else if (flag[0].equals("default-character-set")) {
+            if (flag[0].equals("default-character-set")) {
                 requireUtf8(value(flag, words));
             } else if (WITH_VALUE.contains(flag[0])) {
                 options.putIfAbsent(flag[0], value(flag, words));

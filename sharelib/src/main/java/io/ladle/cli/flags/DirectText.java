@@ -1,36 +1,32 @@
 package io.ladle.cli.flags;
 
+import io.ladle.cli.Call;
 import io.ladle.database.ConnectionSettings;
-import io.ladle.format.FileSettings;
 import io.ladle.format.text.TextOptions;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 
 /** What {@code --direct} means for a text file: the dialect that Sqoop's direct mode has for that database. */
 public final class DirectText {
-    private static final String POSTGRESQL = "postgresql";
 
     private DirectText() {}
 
     /** Empty for a database whose direct mode writes ordinary text. */
-    public static Map<String, String> options(ConnectionSettings connection) {
-        Map<String, String> options = new HashMap<>();
-        if (connection.url().startsWith("jdbc:postgresql:")) {
-            options.put(TextOptions.DIRECT, POSTGRESQL);
-            for (String spelling : List.of(TextOptions.BOOLEAN_TRUE_STRING, TextOptions.BOOLEAN_FALSE_STRING)) {
-                connection.option(spelling).ifPresent(word -> options.put(spelling, word));
-            }
-        } else if (connection.url().matches("(?s)jdbc:(mysql|mariadb):.*")) {
-            options.put(TextOptions.DIRECT, "mysql");
+    public static Map<String, String> options(ConnectionSettings connection, Call call) {
+        if (isPostgresql(connection)) {
+            ConnectorFlags connector = ConnectorFlags.parse(call.connectorArguments());
+            return new TextOptionsBuilder()
+                    .put(TextOptions.DIRECT, "postgresql")
+                    .put(TextOptions.BOOLEAN_TRUE_STRING, connector.booleanTrueString())
+                    .put(TextOptions.BOOLEAN_FALSE_STRING, connector.booleanFalseString())
+                    .toMap();
         }
-        return options;
+        boolean isMySql = connection.url().matches("(?s)jdbc:(mysql|mariadb):.*");
+        return isMySql ? Map.of(TextOptions.DIRECT, "mysql") : Map.of();
     }
 
-    /** Sqoop pipes such a table from {@code psql}, so no workflow can have read its counters. */
-    public static boolean startsNoJobInSqoop(FileSettings settings) {
-        return settings.option(TextOptions.DIRECT).filter(POSTGRESQL::equals).isPresent();
+    static boolean isPostgresql(ConnectionSettings connection) {
+        return connection.url().startsWith("jdbc:postgresql:");
     }
 
     /** What the {@code postgresql.*} properties say of an export's files. Flags win over them. */

@@ -43,7 +43,7 @@ public final class ExportInputFlags {
         Map<String, String> options = new HashMap<>(defaults);
         if (direct) {
             options.putAll(DirectText.inputDefaults(call.conf()));
-            options.putAll(DirectText.options(connection));
+            options.putAll(DirectText.options(connection, call));
         }
         options.putAll(text.inputOptions());
         return values.settings("", options, call);

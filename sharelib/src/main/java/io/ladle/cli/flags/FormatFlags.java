@@ -68,7 +68,7 @@ public final class FormatFlags {
     public FileSettings settings(ConnectionSettings connection, Call call) {
         Map<String, String> options = new HashMap<>(textFlags.outputOptions());
         if (direct) {
-            options.putAll(DirectText.options(connection));
+            options.putAll(DirectText.options(connection, call));
         }
         if (!call.conf().getBoolean("sqoop.bigdecimal.format.string", true)) {
             options.put(TextOptions.DECIMAL_EXPONENTS, "true");
@@ -80,5 +80,10 @@ public final class FormatFlags {
             options.put(TypedOptions.AVRO_DECIMALS, "true");
         }
         return values.settings(format().orElse(Formats.TEXT), options, call);
+    }
+
+    /** Sqoop pipes such a table from {@code psql}, so no workflow can have read its counters. */
+    public boolean startsNoJobInSqoop(ConnectionSettings connection) {
+        return direct && DirectText.isPostgresql(connection);
     }
 }

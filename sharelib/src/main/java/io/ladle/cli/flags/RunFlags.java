@@ -57,12 +57,14 @@ public final class RunFlags {
             throw new UsageException("A limit per second cannot be negative.");
         }
         RunIdentity inherited = call.invocation().identity();
-        return new Run(
-                call.conf(),
+        return call.newRun(
                 runId == null ? inherited : new RunIdentity(runId, inherited.attemptGroup()),
-                new Execution(runOn, mappers, jobName, rowsPerSecond, bytesPerSecond),
-                call.progress(),
-                call.cancellation(),
-                call::note);
+                new Execution(
+                        runOn,
+                        mappers,
+                        jobName,
+                        rowsPerSecond,
+                        bytesPerSecond,
+                        call.invocation().readsCounters()));
     }
 }

@@ -15,7 +15,9 @@ public final class LadleMain {
         Launcher launcher = Launcher.load();
         List<Element> command = take(launcher.conf(), "ladle.action.command");
         HeadStart.onDriver(command.stream().map(Element::value).toList());
-        launcher.publish(launcher.run(() -> call(command, launcher)));
+        Outcome outcome = launcher.run(() -> call(command, launcher));
+        Launcher.end(outcome);
+        Launcher.publish(outcome);
     }
 
     private static Outcome call(List<Element> command, Launcher launcher) throws IOException {

@@ -5,11 +5,9 @@ import io.ladle.cli.Ladle;
 import io.ladle.cli.Outcome;
 import io.ladle.format.Conventions;
 import io.ladle.row.LadleException;
-import io.ladle.store.Digests;
 import io.ladle.store.HdfsClients;
 import io.ladle.store.RunIdentity;
 import io.ladle.transfer.Errors;
-import io.ladle.transfer.task.YarnRunner;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -56,7 +54,7 @@ record Launcher(Configuration settings, Configuration conf) {
         LauncherMain.loadActionConf().forEach(setting -> conf.set(setting.getKey(), setting.getValue()));
         // Oozie finds the jobs to kill by this tag.
         append(conf, MRJobConfig.JOB_TAGS, ",", conf.get(LauncherMain.CHILD_MAPREDUCE_JOB_TAGS, ""));
-        conf.set(YarnRunner.OWNER, conf.get(LauncherMain.CHILD_MAPREDUCE_JOB_TAGS, Digests.unique()));
+
         // Under Kerberos the launcher has delegation tokens and no ticket, so its jobs get those tokens.
         String tokens = System.getenv(UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION);
         if (tokens != null && UserGroupInformation.isSecurityEnabled()) {
@@ -76,27 +74,31 @@ record Launcher(Configuration settings, Configuration conf) {
         return new Launcher(settings, conf);
     }
 
-    /** Does the work once no job of an earlier attempt is left. Returns its data, or throws the cause of its failure. */
-    Map<String, String> run(Work work) {
-        Outcome outcome;
+    /** Does the work once no job of an earlier attempt is left. */
+    Outcome run(Work work) {
         try {
             killJobsOfEarlierAttempts();
-            outcome = work.run();
+            return work.run();
         } catch (IOException | RuntimeException e) {
             LadleException error = Errors.explain(e);
-            outcome = new Outcome(error.exitCode(), Map.of(), error.getMessage());
+            return new Outcome(error.exitCode(), Map.of(), error.getMessage(), List.of());
         }
+    }
+
+    /** The launcher learns of a failure from what the main class throws. */
+    static void end(Outcome outcome) {
         if (outcome.exitCode() != 0) {
             throw new Exit(outcome);
         }
-        return outcome.data();
     }
 
     /** Runs a command line on the action's configuration. */
     Outcome call(List<String> words, Conventions conventions) throws IOException {
         // <prepare> has run on the launcher's.
         HdfsClients.forgetSettings();
-        return Ladle.run(words, new Invocation(conf, System.out, System.err, identity(), conventions));
+        // Only a <sqoop> action keeps Sqoop's conventions from the start, and its workflow may ask for hadoop:counters.
+        boolean readsCounters = conventions == Conventions.SQOOP;
+        return Ladle.run(words, new Invocation(conf, System.out, System.err, identity(), conventions, readsCounters));
     }
 
     private static void append(Configuration conf, String name, String separator, String value) {
@@ -128,20 +130,19 @@ record Launcher(Configuration settings, Configuration conf) {
     }
 
     /** The stock Sqoop executor reads hadoop:counters from these jobs. */
-    void reportChildJobs() throws IOException {
-        String jobs = conf.get(YarnRunner.SUBMITTED_JOBS);
-        if (jobs != null) {
+    static void reportChildJobs(Outcome outcome) throws IOException {
+        String jobs = String.join(",", outcome.jobIds());
+        if (!jobs.isEmpty()) {
             Files.writeString(Path.of(System.getProperty(LauncherMain.EXTERNAL_CHILD_IDS)), jobs);
         }
     }
 
     /** Job ids go in the data. Reported as child ids, they would take the place of all else in wf:actionData. */
-    void publish(Map<String, String> data) throws IOException {
+    static void publish(Outcome outcome) throws IOException {
         Properties output = new Properties();
-        output.putAll(data);
-        String jobs = conf.get(YarnRunner.SUBMITTED_JOBS);
-        if (jobs != null) {
-            output.setProperty(LauncherMain.HADOOP_JOBS, jobs);
+        output.putAll(outcome.data());
+        if (!outcome.jobIds().isEmpty()) {
+            output.setProperty(LauncherMain.HADOOP_JOBS, String.join(",", outcome.jobIds()));
         }
         try (Writer writer = Files.newBufferedWriter(Path.of(System.getProperty(LauncherMain.OUTPUT_PROPERTIES)))) {
             output.store(writer, null);

@@ -3,7 +3,6 @@ package io.ladle.cli.oozie;
 import io.ladle.cli.HeadStart;
 import io.ladle.cli.Outcome;
 import io.ladle.format.Conventions;
-import io.ladle.transfer.task.Runner;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,19 +17,16 @@ public final class SqoopAction {
 
     public static void run() throws IOException {
         Launcher launcher = Launcher.load();
-        try {
-            launcher.run(() -> call(launcher));
-        } finally {
-            launcher.reportChildJobs();
-        }
+        Outcome outcome = launcher.run(() -> call(launcher));
+        Launcher.reportChildJobs(outcome);
+        Launcher.end(outcome);
     }
 
     private static Outcome call(Launcher launcher) throws IOException {
         Configuration conf = launcher.conf();
         List<String> words = takeWords(conf);
         HeadStart.onDriver(words);
-        // The workflow may ask for hadoop:counters.
-        conf.setBoolean(Runner.NEEDS_COUNTERS, true);
+
         return launcher.call(words, Conventions.SQOOP);
     }
 

@@ -42,8 +42,7 @@ public class JdbcRowByRow implements RowByRow {
     @Override
     public Table procedure(String typed) throws SQLException {
         TableName reading = TypedName.readings(typed).get(0);
-        String schema =
-                reading.schema().isEmpty() ? session.settings().option("schema").orElse("") : reading.schema();
+        String schema = reading.schema().isEmpty() ? session.schema().orElse("") : reading.schema();
         List<Table> known = procedures(schema);
         String name = Names.resolve(
                 "procedure",

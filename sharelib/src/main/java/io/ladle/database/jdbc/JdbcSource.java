@@ -53,10 +53,7 @@ public class JdbcSource implements Source {
     @Override
     public void join(Snapshot snapshot) throws SQLException {
         session.connection().rollback();
-        if (session.settings()
-                .option("relaxed-isolation")
-                .filter(value -> !value.equals("false"))
-                .isPresent()) {
+        if (session.settings().options().relaxedIsolation()) {
             session.connection().setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
         }
     }
@@ -85,11 +82,13 @@ public class JdbcSource implements Source {
 
     /** The user's choice, or as many rows as surely fit in a small part of the heap. */
     protected int fetchSize(Schema schema) {
+        int chosen = session.settings().options().fetchSize();
+        if (chosen > 0) {
+            return chosen;
+        }
         long rowBytes =
                 schema.columns().stream().mapToLong(JdbcSource::widestValue).sum();
-        return Session.number(session.settings(), "fetch-size")
-                .filter(rows -> rows > 0)
-                .orElse((int) Math.max(1, Math.min(MOST_ROWS_PER_FETCH, BYTES_PER_FETCH / Math.max(1, rowBytes))));
+        return (int) Math.max(1, Math.min(MOST_ROWS_PER_FETCH, BYTES_PER_FETCH / Math.max(1, rowBytes)));
     }
 
     @Override

@@ -65,7 +65,7 @@ public abstract class SearchingCatalog implements Catalog {
 
     @Override
     public List<TableName> tables() throws SQLException {
-        Optional<String> named = session.settings().option("schema");
+        Optional<String> named = session.schema();
         List<String> path = named.isPresent() ? List.of(Names.resolve("schema", named.get(), schemas())) : searchPath();
         for (String schema : path) {
             List<String> names = tables(schema);
@@ -88,7 +88,7 @@ public abstract class SearchingCatalog implements Catalog {
     }
 
     private Optional<String> namedSchema(TableName reading) {
-        return reading.schema().isEmpty() ? session.settings().option("schema") : Optional.of(reading.schema());
+        return reading.schema().isEmpty() ? session.schema() : Optional.of(reading.schema());
     }
 
     private List<String> schemasToSearch(TableName reading) throws SQLException {

@@ -1,7 +1,6 @@
 package io.ladle.database.jdbc;
 
 import io.ladle.database.ConnectionSettings;
-import io.ladle.row.UsageException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -41,26 +40,16 @@ public class Session implements AutoCloseable {
         this.settings = settings;
     }
 
-    /** The {@code timeout} option; empty if it is not set. Zero means no limit. */
-    public static Optional<Duration> timeout(ConnectionSettings settings) {
-        return number(settings, "timeout").map(Duration::ofSeconds);
-    }
-
-    /** An option that is a whole number. */
-    public static Optional<Integer> number(ConnectionSettings settings, String option) {
-        return settings.option(option).map(value -> {
-            if (!value.matches("-?\\d{1,10}") || Long.parseLong(value) != (int) Long.parseLong(value)) {
-                throw new UsageException("--" + option + " takes a whole number, and got \"" + value + "\".");
-            }
-            return Integer.parseInt(value);
-        });
+    /** The schema that the user named for tables whose names have none. */
+    public final Optional<String> schema() {
+        return Optional.ofNullable(settings.options().schema());
     }
 
     /** Plain JDBC cannot tell a slow query from a hung server, so there is no timeout unless the user sets one. */
     public final void limitSilence() throws SQLException {
-        Optional<Duration> timeout = timeout(settings);
-        if (timeout.isPresent()) {
-            connection.setNetworkTimeout(Runnable::run, (int) timeout.get().toMillis());
+        Duration timeout = settings.options().timeout();
+        if (timeout != null) {
+            connection.setNetworkTimeout(Runnable::run, (int) timeout.toMillis());
         }
     }
 

@@ -41,7 +41,7 @@ public final class OracleDialect extends JdbcDialect {
                 "oracle.net.keepAlive", "true",
                 "SetFloatAndDoubleUseBinary", "true",
                 "v$session.program", "ladle"));
-        defaults.putAll(new OracleOptions(settings).driverProperties());
+        defaults.putAll(new OracleOptions(settings.options()).driverProperties());
         return defaults;
     }
 
@@ -52,13 +52,13 @@ public final class OracleDialect extends JdbcDialect {
 
     @Override
     protected Session connect(ConnectionSettings settings) throws SQLException {
-        new OracleOptions(settings).refuseWhatIsNotHonoured();
+        new OracleOptions(settings.options()).refuseWhatIsNotHonoured();
         return new OracleSession(Drivers.connect(settings, drivers(settings.url()), defaults(settings)), settings);
     }
 
     @Override
     protected Database database(Session session, JdbcErrors errors) throws SQLException {
-        OracleOptions options = new OracleOptions(session.settings());
+        OracleOptions options = new OracleOptions(session.settings().options());
         session.connection().unwrap(OracleConnection.class).setSessionTimeZone(options.timeZone());
         session.execute(NEUTRAL);
         for (String statement : options.initialStatements()) {

@@ -1,10 +1,13 @@
 package io.ladle.database.oracle;
 
-import io.ladle.database.ConnectionSettings;
+import io.ladle.database.DialectOptions;
 import io.ladle.row.UsageException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -13,11 +16,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The {@code oraoop.*} and {@code oracle.*} properties of Sqoop's two Oracle connectors. */
-public record OracleOptions(ConnectionSettings settings) {
+public record OracleOptions(DialectOptions options) {
     private static final String CONSISTENT = "oraoop.import.consistent.read";
     private static final String SCN = "oraoop.import.consistent.read.scn";
     private static final String STATEMENTS = "oraoop.oracle.session.initialization.statements";
 
+    private static final String FETCH_SIZE = "oracle.row.fetch.size";
     private static final Set<String> HONOURED = Set.of(CONSISTENT, SCN, STATEMENTS);
 
     /** A property and its default, as in the {@code {oracle.sessionTimeZone|GMT}} of Sqoop's stock statements. */
@@ -47,46 +51,49 @@ public record OracleOptions(ConnectionSettings settings) {
             "oraoop.drop.table", "Use --replace.");
 
     public void refuseWhatIsNotHonoured() {
-        settings.options().forEach((name, value) -> {
+        options.vendorProperties().forEach((name, value) -> {
             boolean inEffect = !value.isBlank() && !value.equalsIgnoreCase("false");
             if (name.startsWith("oraoop.") && inEffect && !HONOURED.contains(name) && !TUNING.contains(name)) {
                 throw new UsageException("Ladle does not do what -D" + name + " asks for. "
                         + INSTEAD.getOrDefault(name, "Leave it out."));
             }
         });
+        if (!property(FETCH_SIZE).orElse("0").matches("-?\\d{1,9}")) {
+            throw new UsageException("-D" + FETCH_SIZE + " takes a whole number.");
+        }
         if (!scn().matches("\\d*")) {
             throw new UsageException("-D" + SCN + " takes a whole number, and got \"" + scn() + "\".");
         }
     }
 
     Map<String, String> driverProperties() {
-        return settings.options().entrySet().stream()
+        return options.vendorProperties().entrySet().stream()
                 .filter(option -> option.getKey().matches("oracle\\.(jdbc|net)\\..*"))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     String timeZone() {
-        return settings.option("oracle.sessionTimeZone")
-                .or(() -> settings.option("time-zone").filter(zone -> !zone.equals("Z")))
-                .orElse("UTC");
+        ZoneId zone = options.rules().zone();
+        return property("oracle.sessionTimeZone").orElse(zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
+    }
+
+    Optional<Integer> fetchSize() {
+        return property(FETCH_SIZE).map(Integer::valueOf).filter(rows -> rows > 0);
     }
 
     /** Whether the user would rather fail than read without an SCN. */
     boolean demandsOneScn() {
         return !scn().isEmpty()
-                || settings.option(CONSISTENT).filter("true"::equalsIgnoreCase).isPresent();
+                || property(CONSISTENT).filter("true"::equalsIgnoreCase).isPresent();
     }
 
     /** The SCN to read as of; empty for the present one. */
     String scn() {
-        return settings.option(SCN)
-                .map(String::strip)
-                .filter(scn -> !scn.equals("0"))
-                .orElse("");
+        return property(SCN).map(String::strip).filter(scn -> !scn.equals("0")).orElse("");
     }
 
     List<String> initialStatements() {
-        return Stream.of(settings.option(STATEMENTS).orElse("").split(";"))
+        return Stream.of(property(STATEMENTS).orElse("").split(";"))
                 .map(String::strip)
                 .filter(statement -> !statement.isEmpty() && !statement.startsWith("--"))
                 .map(statement -> PLACEHOLDER.matcher(statement).replaceAll(this::filledIn))
@@ -94,7 +101,11 @@ public record OracleOptions(ConnectionSettings settings) {
     }
 
     private String filledIn(MatchResult placeholder) {
-        return Matcher.quoteReplacement(settings.option(placeholder.group(1))
+        return Matcher.quoteReplacement(property(placeholder.group(1))
                 .orElse(Objects.requireNonNullElse(placeholder.group(2), placeholder.group())));
+    }
+
+    private Optional<String> property(String name) {
+        return Optional.ofNullable(options.vendorProperties().get(name));
     }
 }

@@ -24,7 +24,6 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -60,7 +59,7 @@ final class OracleSource extends JdbcSource {
     @Override
     public Snapshot snapshot(List<Selection> selections) throws SQLException {
         join(Snapshot.UNSHARED);
-        OracleOptions options = new OracleOptions(session.settings());
+        OracleOptions options = new OracleOptions(session.settings().options());
         Snapshot snapshot = selections.stream().anyMatch(this::hasNamedSubquery)
                 ? Snapshot.UNSHARED
                 : shareable(selections, options.scn());
@@ -172,9 +171,7 @@ final class OracleSource extends JdbcSource {
 
     @Override
     protected int fetchSize(Schema schema) {
-        Optional<Integer> chosen =
-                Session.number(session.settings(), "oracle.row.fetch.size").filter(rows -> rows > 0);
-        return chosen.orElse(super.fetchSize(schema));
+        return new OracleOptions(session.settings().options()).fetchSize().orElse(super.fetchSize(schema));
     }
 
     @Override

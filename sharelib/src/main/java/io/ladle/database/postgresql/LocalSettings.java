@@ -2,7 +2,6 @@ package io.ladle.database.postgresql;
 
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.jdbc.JdbcSyntax;
-import io.ladle.row.UsageException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -23,7 +22,7 @@ record LocalSettings(Server server, ConnectionSettings settings, JdbcSyntax synt
         values.add("bytea_output = hex");
         if (server.isAtLeast(905)) {
             // Off does not lift a policy. It makes one that would hide rows an error.
-            values.add("row_security = " + rowSecurity());
+            values.add("row_security = " + (settings.options().rowSecurity() ? "on" : "off"));
         }
         if (server.isAtLeast(1100)) {
             // Compiling a plain scan takes longer than it saves, and far longer with many partitions.
@@ -57,21 +56,13 @@ record LocalSettings(Server server, ConnectionSettings settings, JdbcSyntax synt
 
     /** The driver starts a session in the JVM's zone. The server would read a bare offset with the opposite sign. */
     private String timeZone() {
-        ZoneId zone = ZoneId.of(settings.option("time-zone").orElse("Z")).normalized();
+        ZoneId zone = settings.options().rules().zone().normalized();
         if (zone.equals(ZoneOffset.UTC)) {
             return "TIME ZONE 'UTC'";
         }
         return zone instanceof ZoneOffset
                 ? "TIME ZONE INTERVAL " + syntax.string(zone.getId()) + " HOUR TO MINUTE"
                 : "TIME ZONE " + syntax.string(zone.getId());
-    }
-
-    private String rowSecurity() {
-        String value = settings.option("row-security").orElse("off");
-        if (!value.equals("on") && !value.equals("off")) {
-            throw new UsageException("--row-security takes on or off, and got \"" + value + "\".");
-        }
-        return value;
     }
 
     private static String statements(List<String> values) {

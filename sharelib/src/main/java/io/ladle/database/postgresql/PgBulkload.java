@@ -39,16 +39,14 @@ final class PgBulkload implements BulkProgram {
     private final JdbcSyntax syntax;
     private final PostgresPublisher publisher;
     private final Server server;
+    private final BulkloadOptions properties;
 
     PgBulkload(Session session, JdbcSyntax syntax, PostgresPublisher publisher, Server server) {
         this.session = session;
         this.syntax = syntax;
         this.publisher = publisher;
         this.server = server;
-    }
-
-    private Optional<String> property(String name) {
-        return session.settings().option("pgbulkload." + name).filter(value -> !value.isEmpty());
+        this.properties = BulkloadOptions.of(session.settings());
     }
 
     /** Also checks that the server and the role can work with the program, as this is the first thing asked. */
@@ -64,7 +62,7 @@ final class PgBulkload implements BulkProgram {
                     "This database lacks pg_bulkload. Run CREATE EXTENSION pg_bulkload in it, or leave"
                             + " --connection-manager out to load with COPY.");
         }
-        Optional<String> typed = property("filter").map(name -> name.replaceFirst("\\s*\\([^\"]*\\)$", ""));
+        Optional<String> typed = properties.filter();
         return typed.isEmpty()
                 ? Optional.empty()
                 : Optional.of(publisher.rowByRow().procedure(typed.get()));
@@ -91,7 +89,7 @@ final class PgBulkload implements BulkProgram {
     @Override
     public RowWriter load(Table staging, Schema columns, Staging.Lifetime lifetime, Consumer<String> remarks)
             throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(property("bin").orElse("pg_bulkload"), "--no-password");
+        ProcessBuilder builder = new ProcessBuilder(properties.program(), "--no-password");
         LossGuard guard = new LossGuard(session, syntax, server);
         LossGuard.Checks checks;
         try {
@@ -141,7 +139,7 @@ final class PgBulkload implements BulkProgram {
                 "VERBOSE=YES",
                 // Past its own limit it would commit what it has and drop the rest. Ladle keeps the user's limit.
                 "PARSE_ERRORS=INFINITE",
-                "CHECK_CONSTRAINTS=" + property("check.constraints").orElse("YES"),
+                "CHECK_CONSTRAINTS=" + properties.checkConstraints(),
                 // Rows that wait must reach the WAL, or a standby that takes over would not have them.
                 "WRITER=" + (lifetime == Staging.Lifetime.DURABLE ? "BUFFERED" : "DIRECT")));
         filter.ifPresent(function -> options.add("FILTER=" + syntax.quote(function.name())));
@@ -168,12 +166,8 @@ final class PgBulkload implements BulkProgram {
         environment.put("PGUSER", session.strings("SELECT session_user").get(0));
         environment.put("PGTARGETSESSIONATTRS", "read-write");
         environment.put("PGCLIENTENCODING", "UTF8");
-        environment.put(
-                "PGTZ",
-                session.settings()
-                        .option("time-zone")
-                        .filter(zone -> zone.contains("/"))
-                        .orElse("UTC"));
+        String zone = session.settings().options().rules().zone().getId();
+        environment.put("PGTZ", zone.contains("/") ? zone : "UTC");
         environment.put("PGAPPNAME", PostgresSession.APPLICATION);
     }
 }

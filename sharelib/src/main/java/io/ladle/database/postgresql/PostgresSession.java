@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -58,7 +59,7 @@ final class PostgresSession extends Session {
 
     /** How long a server may be silent before it is asked why; zero for no limit. */
     static Duration patience(ConnectionSettings settings) {
-        return timeout(settings).orElse(DEFAULT_TIMEOUT);
+        return Objects.requireNonNullElse(settings.options().timeout(), DEFAULT_TIMEOUT);
     }
 
     private static Map<String, String> defaults(ConnectionSettings settings) {

@@ -77,8 +77,8 @@ final class PostgresStaging extends JdbcStaging {
                 .formatted(
                         lifetime == Lifetime.RUN ? "UNLOGGED TABLE" : "TABLE",
                         syntax.quote(staging),
-                        session.settings()
-                                .option("pgbulkload.staging.tablespace")
+                        BulkloadOptions.of(session.settings())
+                                .tablespace()
                                 .map(tablespace -> " TABLESPACE " + syntax.quote(tablespace))
                                 .orElse(""),
                         shape);

@@ -89,7 +89,7 @@ record ScalarLimits(Server server, ConnectionSettings settings) {
 
     /** Reads a value as a whole column of its type is read, and refuses the spellings that such a column refuses. */
     private Test asAColumn(Column column, Loss loss) {
-        ZoneId zone = ZoneId.of(settings.option("time-zone").orElse("Z"));
+        ZoneId zone = settings.options().rules().zone();
         // The server itself refuses what is out of range.
         Set<Loss> others = EnumSet.of(Loss.RANGE);
         if (settings.allows(Loss.AMBIGUITY)) {

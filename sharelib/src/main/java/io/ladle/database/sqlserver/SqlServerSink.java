@@ -67,7 +67,7 @@ final class SqlServerSink extends JdbcSink {
         options.setKeepIdentity(true);
         options.setKeepNulls(true);
         options.setBulkCopyTimeout(0);
-        Optional<String> hints = settings.option("table-hints");
+        Optional<String> hints = Optional.ofNullable(settings.options().tableHints());
         if (hints.filter(hint -> !hint.strip().equalsIgnoreCase("TABLOCK")).isPresent()) {
             throw new UsageException("An export takes only --table-hints TABLOCK, and got " + hints.get() + ".");
         }

@@ -69,8 +69,7 @@ final class SqlServerSource extends JdbcSource {
 
     @Override
     protected String afterTable(Snapshot snapshot) {
-        return session.settings()
-                .option("table-hints")
+        return Optional.ofNullable(session.settings().options().tableHints())
                 .map(hints -> "WITH (" + syntax.parse(hints).text() + ")")
                 .orElse("");
     }

@@ -151,7 +151,8 @@ public final class AllTables {
                 1,
                 all.jobName(),
                 share(all.rowsPerSecond(), workers),
-                share(all.bytesPerSecond(), workers));
+                share(all.bytesPerSecond(), workers),
+                all.needsCounters());
         ExecutorService pool = Executors.newFixedThreadPool(workers);
         try {
             CompletableFuture<?>[] working = new CompletableFuture<?>[workers];
@@ -193,8 +194,7 @@ public final class AllTables {
 
         private Worker untilFailure(Database database) throws IOException, SQLException {
             for (; current != null; current = items.poll()) {
-                Run one =
-                        new Run(run.conf(), run.identity(), execution, new Progress(), run.cancellation(), run.notes());
+                Run one = run.with(execution).with(new Progress());
                 Report report = step.take(current.request(), one, database);
                 database.connection().rollback();
                 results.succeeded(current.table(), report);

@@ -10,8 +10,6 @@ import org.apache.hadoop.fs.Path;
 
 /** A place to run tasks. */
 public sealed interface Runner permits ThreadRunner, OneMapRunner, YarnRunner {
-    /** Set by a caller that reads Hadoop's counters, which only a MapReduce job has. */
-    String NEEDS_COUNTERS = "ladle.jobs.counted";
 
     /** Below this, one process is done before a job's containers would have made up for their start. */
     long SMALLEST_FOR_YARN = 2L << 30;
@@ -45,7 +43,7 @@ public sealed interface Runner permits ThreadRunner, OneMapRunner, YarnRunner {
     static boolean needsJob(Run run) {
         return switch (run.execution().runOn()) {
             case LOCAL -> false;
-            case AUTO -> run.conf().getBoolean(NEEDS_COUNTERS, false);
+            case AUTO -> run.execution().needsCounters();
             case YARN -> true;
         };
     }

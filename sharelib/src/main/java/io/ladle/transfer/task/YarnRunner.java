@@ -23,11 +23,6 @@ import org.apache.hadoop.mapreduce.security.TokenCache;
 
 /** Runs tasks as a map-only MapReduce job. Hadoop retries an attempt that dies or fails for a passing reason. */
 public record YarnRunner(Run run) implements Runner {
-    /** A caller that needs the ids of the jobs, as Oozie's launcher does, finds them in its configuration. */
-    public static final String SUBMITTED_JOBS = "ladle.submitted.jobs";
-
-    /** Names the work across attempts, for a caller that has ended the jobs of the earlier ones. */
-    public static final String OWNER = "ladle.jobs.owner";
 
     private static final int FEWEST_TASKS_UNASKED = 4;
     private static final int MOST_TASKS_UNASKED = 8;
@@ -44,7 +39,7 @@ public record YarnRunner(Run run) implements Runner {
 
     @Override
     public <R extends Serializable> List<R> run(Job<R> job) throws IOException {
-        String work = Digests.of(run.conf().get(OWNER, Digests.unique()), job.name());
+        String work = Digests.of(run.jobs().owner(), job.name());
         JobDirectory directory = JobDirectory.create(work, run.conf());
         try (org.apache.hadoop.mapreduce.Job submitted = submit(job, directory.path())) {
             run.note("Running as " + submitted.getJobID() + ": " + submitted.getTrackingURL());
@@ -114,7 +109,7 @@ public record YarnRunner(Run run) implements Runner {
         } finally {
             AssignmentFormat.SUBMITTING.remove();
         }
-        remember(mapReduce.getJobID().toString());
+        run.jobs().add(mapReduce.getJobID().toString());
         return mapReduce;
     }
 
@@ -124,13 +119,6 @@ public record YarnRunner(Run run) implements Runner {
                 .replaceAll("#.*|\\s", " ");
         String name = MRJobConfig.MAPRED_MAP_ADMIN_JAVA_OPTS;
         conf.set(name, ours + " " + conf.get(name, MRJobConfig.DEFAULT_MAPRED_ADMIN_JAVA_OPTS));
-    }
-
-    private void remember(String jobId) {
-        synchronized (run.conf()) {
-            String earlier = run.conf().get(SUBMITTED_JOBS);
-            run.conf().set(SUBMITTED_JOBS, earlier == null ? jobId : earlier + "," + jobId);
-        }
     }
 
     private void follow(org.apache.hadoop.mapreduce.Job job, AttemptResults<?> attemptResults)

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ladle.database.Capability;
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.Database;
+import io.ladle.database.DialectOptions;
 import io.ladle.database.DialectSuite;
 import io.ladle.database.Dialects;
 import io.ladle.database.Selection;
@@ -21,7 +22,6 @@ import io.ladle.row.UsageException;
 import io.ladle.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -130,7 +130,7 @@ class H2Test extends DialectSuite {
     @Test
     void aDriverClassThatNoLongerExistsDoesNoHarm() {
         ConnectionSettings old = new ConnectionSettings(
-                server.url(), "org.h2.OldDriver", server.settings().properties(), Map.of());
+                server.url(), "org.h2.OldDriver", server.settings().properties(), DialectOptions.DEFAULT);
 
         try (Database opened = Dialects.open(old)) {
             assertThat(opened.product()).startsWith("H2 2.");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ladle.database.ConnectionSettings;
+import io.ladle.database.DialectOptions;
 import io.ladle.database.jdbc.ColumnMapping;
 import io.ladle.row.BadValueException;
 import io.ladle.row.Column;
@@ -22,6 +23,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.sql.Types;
 import java.util.List;
+import java.util.Map;
 import oracle.sql.CharacterSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,28 +55,23 @@ class OracleDriverTest {
 
     @Test
     void aPropertyThatWouldChangeTheResultIsRefusedByName() {
-        ConnectionSettings settings = ConnectionSettings.of("jdbc:oracle:thin:@unused")
-                .withOption("oraoop.chunk.method", "PARTITION")
-                .withOption("oraoop.export.merge", "false");
-        assertThatCode(() -> new OracleOptions(settings).refuseWhatIsNotHonoured())
-                .doesNotThrowAnyException();
+        OracleOptions harmless = options(Map.of("oraoop.chunk.method", "PARTITION", "oraoop.export.merge", "false"));
+        assertThatCode(harmless::refuseWhatIsNotHonoured).doesNotThrowAnyException();
 
-        assertThatThrownBy(() -> new OracleOptions(settings.withOption("oraoop.import.partitions", "P1"))
-                        .refuseWhatIsNotHonoured())
+        assertThatThrownBy(options(Map.of("oraoop.import.partitions", "P1"))::refuseWhatIsNotHonoured)
                 .isInstanceOf(UsageException.class)
                 .hasMessageContainingAll("oraoop.import.partitions", "--where");
     }
 
     @Test
     void anInitialStatementMayNameAPropertyAndItsDefault() {
-        ConnectionSettings settings = ConnectionSettings.of("")
-                .withOption(
-                        "oraoop.oracle.session.initialization.statements",
-                        "alter session set time_zone = '{oracle.sessionTimeZone|GMT}'; -- alter session set x = 1;");
+        String name = "oraoop.oracle.session.initialization.statements";
+        String statements = "alter session set time_zone = '{oracle.sessionTimeZone|GMT}'; -- alter session set x = 1;";
 
-        assertThat(new OracleOptions(settings).initialStatements())
+        assertThat(options(Map.of(name, statements)).initialStatements())
                 .containsExactly("alter session set time_zone = 'GMT'");
-        assertThat(new OracleOptions(settings.withOption("oracle.sessionTimeZone", "CET")).initialStatements())
+        assertThat(options(Map.of(name, statements, "oracle.sessionTimeZone", "CET"))
+                        .initialStatements())
                 .containsExactly("alter session set time_zone = 'CET'");
     }
 
@@ -102,5 +99,9 @@ class OracleDriverTest {
 
         assertThatCode(() -> check.run(batch, 0, 0)).doesNotThrowAnyException();
         assertThatThrownBy(() -> check.run(batch, 1, 0)).isInstanceOf(BadValueException.class);
+    }
+
+    private static OracleOptions options(Map<String, String> properties) {
+        return new OracleOptions(DialectOptions.DEFAULT.withVendorProperties(properties));
     }
 }

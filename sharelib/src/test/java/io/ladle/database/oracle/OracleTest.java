@@ -7,15 +7,19 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.ladle.database.Capability;
 import io.ladle.database.Database;
+import io.ladle.database.DialectOptions;
 import io.ladle.database.DialectSuite;
 import io.ladle.database.Dialects;
 import io.ladle.database.Selection;
 import io.ladle.database.Snapshot;
 import io.ladle.database.TypeCase;
 import io.ladle.row.BadValueException;
+import io.ladle.row.Loss;
+import io.ladle.row.ValueRules;
 import io.ladle.testing.TestDatabase;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -112,7 +116,8 @@ class OracleTest extends DialectSuite {
                 .hasMessageContaining("--allow-loss range");
 
         database.close();
-        database = Dialects.open(server.settings(Map.of("allow-loss", "RANGE")));
+        database = Dialects.open(
+                server.settings(DialectOptions.DEFAULT.withRules(new ValueRules(ZoneOffset.UTC, Set.of(Loss.RANGE)))));
         load(table, List.of(row("")));
 
         assertThat(read(all(table))).containsExactly(row((String) null));
@@ -133,7 +138,8 @@ class OracleTest extends DialectSuite {
         analyze(table);
         if (!real) {
             database.close();
-            database = Dialects.open(server.settings(Map.of("oraoop.import.consistent.read.scn", "42")));
+            database = Dialects.open(server.settings(
+                    DialectOptions.DEFAULT.withVendorProperties(Map.of("oraoop.import.consistent.read.scn", "42"))));
         }
 
         Plan plan = plan(all(table), by(null, 4));
@@ -148,7 +154,8 @@ class OracleTest extends DialectSuite {
         assumeFalse(real, "The user has the grants");
         Selection rows = all(numbers(1));
 
-        try (Database strict = Dialects.open(server.settings(Map.of("oraoop.import.consistent.read", "true")))) {
+        try (Database strict = Dialects.open(server.settings(
+                DialectOptions.DEFAULT.withVendorProperties(Map.of("oraoop.import.consistent.read", "true"))))) {
             assertThatThrownBy(() -> strict.source().snapshot(List.of(rows))).hasMessageContaining("FLASHBACK");
         }
     }
@@ -157,7 +164,8 @@ class OracleTest extends DialectSuite {
     void aQueryWithANamedSubqueryIsNotPassedOffAsReadAtAnScn() throws Exception {
         Selection rows = Selection.ofQuery("/* all */ WITH n AS (SELECT id FROM " + numbers(1) + ") SELECT * FROM n");
 
-        try (Database past = Dialects.open(server.settings(Map.of("oraoop.import.consistent.read.scn", "42")))) {
+        try (Database past = Dialects.open(server.settings(
+                DialectOptions.DEFAULT.withVendorProperties(Map.of("oraoop.import.consistent.read.scn", "42"))))) {
             assertThatThrownBy(() -> past.source().snapshot(List.of(rows))).hasMessageContaining("WITH clause");
         }
     }

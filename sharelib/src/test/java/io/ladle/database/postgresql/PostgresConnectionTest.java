@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.Database;
+import io.ladle.database.DialectOptions;
 import io.ladle.database.Dialects;
 import io.ladle.database.OpenWriters;
 import io.ladle.database.Selection;
@@ -26,7 +27,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
@@ -35,7 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class PostgresConnectionTest {
-    private static final Map<String, String> IMPATIENT = Map.of("timeout", "1");
+    private static final DialectOptions IMPATIENT = DialectOptions.DEFAULT.withTimeout(Duration.ofSeconds(1));
     private static final TestDatabase SERVER = TestDatabase.postgres();
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ladle.database.DatabaseTestBase;
+import io.ladle.database.DialectOptions;
 import io.ladle.database.Dialects;
 import io.ladle.database.Selection;
 import io.ladle.database.Table;
@@ -25,7 +26,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -190,7 +190,7 @@ class PostgresLoadingTest extends DatabaseTestBase {
                     "ALTER TABLE " + table + " ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY",
                     "CREATE POLICY everyone ON " + table + " USING (true)");
             database.close();
-            database = Dialects.open(server.settings(Map.of("row-security", "on")));
+            database = Dialects.open(server.settings(DialectOptions.DEFAULT.withRowSecurity(true)));
         }
         return table;
     }

@@ -9,19 +9,23 @@ import static org.awaitility.Awaitility.await;
 
 import io.ladle.database.Database;
 import io.ladle.database.DatabaseTestBase;
+import io.ladle.database.DialectOptions;
 import io.ladle.database.Dialects;
 import io.ladle.database.Selection;
 import io.ladle.database.Splitting;
 import io.ladle.row.FailureException;
 import io.ladle.row.TransientException;
+import io.ladle.row.ValueRules;
 import io.ladle.testing.PostgresServer;
 import io.ladle.testing.TestDatabase;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -230,7 +234,8 @@ class PostgresReadingTest extends DatabaseTestBase {
 
         try (Connection holder = server.connect();
                 Statement statement = holder.createStatement();
-                Database reader = Dialects.open(server.settings(Map.of("timeout", "1")))) {
+                Database reader =
+                        Dialects.open(server.settings(DialectOptions.DEFAULT.withTimeout(Duration.ofSeconds(1))))) {
             reader.source().join(database.source().snapshot(List.of()));
             holder.setAutoCommit(false);
             statement.execute("LOCK " + table);
@@ -288,7 +293,8 @@ class PostgresReadingTest extends DatabaseTestBase {
 
         assertThat(database.source().count(nineOClock)).isZero();
         for (String zone : List.of("Asia/Tokyo", "+09:00")) {
-            try (Database other = Dialects.open(server.settings(Map.of("time-zone", zone)))) {
+            try (Database other =
+                    Dialects.open(server.settings().withRules(new ValueRules(ZoneId.of(zone), Set.of())))) {
                 assertThat(other.source().count(nineOClock)).isEqualTo(1);
             }
         }
@@ -305,7 +311,7 @@ class PostgresReadingTest extends DatabaseTestBase {
         SQLException failure = catchThrowableOfType(SQLException.class, () -> plan(selection, Splitting.into(2)));
 
         assertThat(database.explain(failure)).hasMessageContainingAll("BYPASSRLS", "--row-security on");
-        try (Database other = Dialects.open(server.settings(Map.of("row-security", "on")))) {
+        try (Database other = Dialects.open(server.settings(DialectOptions.DEFAULT.withRowSecurity(true)))) {
             assertThat(other.source().count(selection)).isEqualTo(4);
         }
     }

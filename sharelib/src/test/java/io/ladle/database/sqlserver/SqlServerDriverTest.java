@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import io.ladle.database.ConnectionSettings;
+import io.ladle.database.DialectOptions;
 import io.ladle.database.Syntax;
 import io.ladle.database.jdbc.ColumnMapping;
 import io.ladle.row.BadValueException;
@@ -83,7 +84,8 @@ class SqlServerDriverTest {
 
     @Test
     void bulkCopyBehavesAsInsertDoes() throws SQLException {
-        SQLServerBulkCopyOptions options = SqlServerSink.options(PLAIN.withOption("table-hints", "tablock"));
+        SQLServerBulkCopyOptions options =
+                SqlServerSink.options(PLAIN.with(DialectOptions.DEFAULT.withTableHints("tablock")));
 
         assertThat(List.of(
                         options.isCheckConstraints(),
@@ -93,7 +95,7 @@ class SqlServerDriverTest {
                         options.isTableLock()))
                 .containsOnly(true);
         assertThat(options.getBulkCopyTimeout()).isZero();
-        assertThatThrownBy(() -> SqlServerSink.options(PLAIN.withOption("table-hints", "ROWLOCK")))
+        assertThatThrownBy(() -> SqlServerSink.options(PLAIN.with(DialectOptions.DEFAULT.withTableHints("ROWLOCK"))))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining("ROWLOCK");
     }

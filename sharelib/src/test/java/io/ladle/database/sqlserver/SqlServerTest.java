@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ladle.database.Capability;
 import io.ladle.database.Database;
+import io.ladle.database.DialectOptions;
 import io.ladle.database.DialectSuite;
 import io.ladle.database.Dialects;
 import io.ladle.database.Selection;
@@ -12,7 +13,6 @@ import io.ladle.database.TypeCase;
 import io.ladle.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,7 +84,7 @@ class SqlServerTest extends DialectSuite {
     void tableHintsFollowTheTable() throws Exception {
         Selection rows = all(numbers(2)).where("n = 1");
 
-        try (Database hinted = Dialects.open(server.settings(Map.of("table-hints", "NOLOCK")))) {
+        try (Database hinted = Dialects.open(server.settings(DialectOptions.DEFAULT.withTableHints("NOLOCK")))) {
             assertThat(hinted.source().query(rows, Snapshot.UNSHARED)).endsWith("] WITH (NOLOCK) WHERE (n = 1)");
             assertThat(hinted.source().count(rows)).isEqualTo(1);
         }

@@ -16,6 +16,7 @@ import io.ladle.testing.Cli;
 import io.ladle.testing.PostgresServer;
 import io.ladle.testing.TestDatabase;
 import io.ladle.transfer.Cancellation;
+import io.ladle.transfer.ChildJobs;
 import io.ladle.transfer.Execution;
 import io.ladle.transfer.Progress;
 import io.ladle.transfer.Run;
@@ -194,8 +195,14 @@ class ExactlyOnceTest extends ExportFixture {
     void aTaskThatIsRetriedAfterItsCommitOrOutlivesItsRunAddsNothingToASharedTable() throws IOException, SQLException {
         database.execute("CREATE TABLE stage (LIKE items)");
         file("b", "101,bad,x");
-        Run run =
-                new Run(new Configuration(), RUN, Execution.DEFAULT, new Progress(), new Cancellation(), remark -> {});
+        Run run = new Run(
+                new Configuration(),
+                RUN,
+                Execution.DEFAULT,
+                new Progress(),
+                new Cancellation(),
+                new ChildJobs("test"),
+                remark -> {});
         try (Database open = Dialects.open(database.settings())) {
             Table stage = open.catalog().table("stage");
             ReceiptTable receiptTable = open.publisher().receiptTable(stage.name());

@@ -9,6 +9,7 @@ import io.ladle.store.Volume;
 import io.ladle.testing.Cli;
 import io.ladle.testing.TestDatabase;
 import io.ladle.transfer.Cancellation;
+import io.ladle.transfer.ChildJobs;
 import io.ladle.transfer.Connector;
 import io.ladle.transfer.Execution;
 import io.ladle.transfer.Progress;
@@ -214,8 +215,14 @@ class ExportInputTest extends ExportFixture {
     void progressFollowsTheBytesOfTheFiles() throws IOException {
         Path file = file("a", lines(1, 20_000));
         Configuration conf = new Configuration();
-        Run run =
-                new Run(conf, RunIdentity.fresh(), Execution.DEFAULT, new Progress(), new Cancellation(), remark -> {});
+        Run run = new Run(
+                conf,
+                RunIdentity.fresh(),
+                Execution.DEFAULT,
+                new Progress(),
+                new Cancellation(),
+                new ChildJobs("test"),
+                remark -> {});
         ExportRequest request = new ExportRequest(
                 new PathInput(Volume.qualify(file.toString(), conf), FileSettings.of(""), Optional.empty()),
                 new ExportRequest.IntoTable("items"),
