@@ -3,6 +3,7 @@ package io.ladle.cli;
 import io.ladle.cli.flags.InputTextFlags;
 import io.ladle.cli.flags.ValueFlags;
 import io.ladle.format.Compression;
+import io.ladle.format.FileSettings;
 import io.ladle.format.Formats;
 import io.ladle.transfer.Execution;
 import io.ladle.transfer.Report;
@@ -10,9 +11,7 @@ import io.ladle.transfer.dataset.Layout.WriteMode;
 import io.ladle.transfer.merging.DirectoryMerge;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -61,9 +60,9 @@ final class MergeTool implements Tool {
 
     @Override
     public Report run(Call call) throws IOException {
-        Map<String, String> options = new HashMap<>(text.inputOptions());
+        FileSettings settings = values.settings(Formats.TEXT, text.inputOptions(), call);
         if (codec != null) {
-            options.put(Compression.OPTION, Compression.named(codec).shortName());
+            settings = settings.with(Compression.OPTION, Compression.named(codec));
         }
         DirectoryMerge merge = new DirectoryMerge(
                 call.path(newData),
@@ -72,7 +71,7 @@ final class MergeTool implements Tool {
                 replace ? WriteMode.REPLACE : WriteMode.CREATE,
                 key.stream().map(String::strip).toList(),
                 columns.stream().map(String::strip).toList(),
-                values.settings(Formats.TEXT, options, call));
+                settings);
         return merge.run(call.newRun(call.invocation().identity(), Execution.DEFAULT));
     }
 }

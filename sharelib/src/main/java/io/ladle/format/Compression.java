@@ -13,8 +13,8 @@ public enum Compression {
     BZIP2(".bz2"),
     DEFLATE(".deflate");
 
-    /** The key in {@link FileSettings#options}. */
-    public static final String OPTION = "compression";
+    public static final FileOption<Compression> OPTION =
+            new FileOption<>("compression", Compression::named, Compression::shortName);
 
     private final String extension;
 
@@ -24,7 +24,7 @@ public enum Compression {
 
     /** What the settings ask for; empty if they leave it to the format. */
     public static Optional<Compression> of(FileSettings settings) {
-        return settings.option(OPTION).map(Compression::named);
+        return settings.option(OPTION);
     }
 
     /** A codec by its short name or by the name of Hadoop's class for it, in any letter case. */

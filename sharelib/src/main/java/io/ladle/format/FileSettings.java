@@ -11,7 +11,7 @@ import java.util.TreeMap;
  *
  * @param format a {@link Format#name}; empty on an export that leaves it to the files
  * @param options only what the user, a manifest or a Hive table has settled, since a format treats silence differently
- *     from a choice. The keys are stored in manifests. Each format names and reads its own.
+ *     from a choice. They are spelled as manifests store them; a {@link FileOption} reads and sets one.
  */
 public record FileSettings(String format, Map<String, String> options, ValueRules rules, Conventions conventions)
         implements Serializable {
@@ -23,13 +23,17 @@ public record FileSettings(String format, Map<String, String> options, ValueRule
         return new FileSettings(format, Map.of(), ValueRules.STRICT, Conventions.LADLE);
     }
 
-    public Optional<String> option(String key) {
-        return Optional.ofNullable(options.get(key));
+    public <T> Optional<T> option(FileOption<T> option) {
+        return Optional.ofNullable(options.get(option.key())).map(option.parser());
     }
 
-    public FileSettings with(String key, String value) {
+    public boolean isOn(FileOption<Boolean> toggle) {
+        return option(toggle).orElse(false);
+    }
+
+    public <T> FileSettings with(FileOption<T> option, T value) {
         Map<String, String> changed = new TreeMap<>(options);
-        changed.put(key, value);
+        changed.put(option.key(), option.printer().apply(value));
         return new FileSettings(format, changed, rules, conventions);
     }
 

@@ -1,13 +1,14 @@
 package io.ladle.hive;
 
 import io.ladle.format.Compression;
-import io.ladle.format.Conventions;
+import io.ladle.format.FileOption;
 import io.ladle.format.FileSettings;
 import io.ladle.format.Formats;
 import io.ladle.format.text.TextOptions;
 import io.ladle.format.typed.TypedOptions;
 import io.ladle.hive.Storage.SerDe;
 import io.ladle.row.FailureException;
+import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +19,7 @@ import java.util.Optional;
 /** Translates between a table's SerDe and the settings with which Ladle writes and reads its files. */
 public final class HiveFormats {
     /** The option that stands in for each LF, CR and 0x01 of a text value, in formats that do not do so themselves. */
-    public static final String DELIMS_REPLACEMENT = "replace-hive-delims";
+    public static final FileOption<String> DELIMS_REPLACEMENT = FileOption.text("replace-hive-delims");
 
     private static final String IO = "org.apache.hadoop.hive.ql.io.";
     private static final String FIELD_DELIM = "field.delim";
@@ -60,7 +61,7 @@ public final class HiveFormats {
             "hive.serialization.decode.binary.as.base64", "true",
             "textinputformat.record.delimiter", "\n");
 
-    private static final List<String> TEXT_SYNTAX = List.of(
+    private static final List<FileOption<String>> TEXT_SYNTAX = List.of(
             TextOptions.FIELDS_TERMINATED_BY,
             TextOptions.LINES_TERMINATED_BY,
             TextOptions.ENCLOSED_BY,
@@ -105,14 +106,14 @@ public final class HiveFormats {
                     + " writes by the columns in the metastore. Use a table that is declared with its columns and"
                     + " STORED AS AVRO.");
         }
-        Optional<String> codec = asked.option(Compression.OPTION)
+        Optional<Compression> codec = asked.option(Compression.OPTION)
                 .or(() -> Optional.ofNullable(CODEC_PROPERTIES.get(settings.format()))
                         .map(properties::get)
                         .map(name -> name.toLowerCase(Locale.ROOT).replace("null", "none"))
                         .filter(name -> name.matches("none|uncompressed|gzip|snappy|zstd|zstandard|zlib|deflate"))
-                        .map(name -> Compression.named(name).shortName()));
+                        .map(Compression::named));
         FileSettings compressed =
-                codec.map(name -> settings.with(Compression.OPTION, name)).orElse(settings);
+                codec.map(chosen -> settings.with(Compression.OPTION, chosen)).orElse(settings);
         return asked.option(TextOptions.HIVE_DELIMS_REPLACEMENT)
                 .map(text -> compressed.with(isText ? TextOptions.HIVE_DELIMS_REPLACEMENT : DELIMS_REPLACEMENT, text))
                 .orElse(compressed);
@@ -122,11 +123,11 @@ public final class HiveFormats {
     public static FileSettings forReading(HiveTable table, Storage storage, FileSettings asked) {
         FileSettings settings = shared(table, storage, asked);
         if (!settings.format().equals(Formats.TEXT)) {
-            return settings.with(TypedOptions.MISSING_COLUMNS, TypedOptions.NULL);
+            return settings.with(TypedOptions.MISSING_COLUMNS_ARE_NULL, true);
         }
         Map<String, String> properties = properties(table, storage);
-        return settings.with(TextOptions.SKIP_LINES, properties.getOrDefault(HEADER_LINES, "0"))
-                .with(TextOptions.ENCODING, properties.getOrDefault(ENCODING, "UTF-8"));
+        return settings.with(TextOptions.SKIP_LINES, Long.valueOf(properties.getOrDefault(HEADER_LINES, "0")))
+                .with(TextOptions.ENCODING, Charset.forName(properties.getOrDefault(ENCODING, "UTF-8")));
     }
 
     /** The flags that the user gave in vain, since the table says otherwise. */
@@ -135,9 +136,9 @@ public final class HiveFormats {
             return List.of("the format " + asked.format());
         }
         return TEXT_SYNTAX.stream()
-                .filter(key ->
-                        asked.option(key).isPresent() && !asked.option(key).equals(settled.option(key)))
-                .map(key -> "--" + key)
+                .filter(option -> asked.option(option).isPresent()
+                        && !asked.option(option).equals(settled.option(option)))
+                .map(option -> "--" + option.key())
                 .toList();
     }
 
@@ -152,32 +153,25 @@ public final class HiveFormats {
                 .orElseThrow(() -> new FailureException(table.name() + " is stored with " + serDe.library() + " and "
                         + serDe.inputFormat() + ". Ladle takes tables that are stored as TEXTFILE (ROW FORMAT"
                         + " DELIMITED), PARQUET, ORC or AVRO."));
-        Map<String, String> options = format.equals(Formats.TEXT)
-                ? textOptions(table, properties(table, storage))
-                : Map.of(TypedOptions.READER, TypedOptions.HIVE);
-        return new FileSettings(format, options, asked.rules(), Conventions.LADLE);
+        FileSettings settings = FileSettings.of(format).withRules(asked.rules());
+        return format.equals(Formats.TEXT)
+                ? withTextOptions(settings, table, properties(table, storage))
+                : settings.with(TypedOptions.FOR_HIVE, true);
     }
 
-    private static Map<String, String> textOptions(HiveTable table, Map<String, String> properties) {
+    private static FileSettings withTextOptions(
+            FileSettings settings, HiveTable table, Map<String, String> properties) {
         require(table, properties, ASSUMED);
         String delimiter = properties.getOrDefault(FIELD_DELIM, properties.getOrDefault("serialization.format", ""));
         String escape = properties.get(ESCAPE);
         String marker = properties.getOrDefault(NULL_FORMAT, "\\N");
-        return Map.of(
-                TextOptions.SERDE,
-                TextOptions.HIVE,
-                TextOptions.FIELDS_TERMINATED_BY,
-                oneByte(table, delimiter, '\001'),
-                TextOptions.LINES_TERMINATED_BY,
-                "\n",
-                TextOptions.ESCAPED_BY,
-                escape == null ? "" : oneByte(table, escape, '\\'),
-                TextOptions.ESCAPE_CRLF,
-                String.valueOf(Boolean.parseBoolean(properties.get(ESCAPE_CRLF))),
-                TextOptions.NULL_STRING,
-                marker,
-                TextOptions.NULL_NON_STRING,
-                marker);
+        return settings.with(TextOptions.HIVE_SERDE, true)
+                .with(TextOptions.FIELDS_TERMINATED_BY, oneByte(table, delimiter, '\001'))
+                .with(TextOptions.LINES_TERMINATED_BY, "\n")
+                .with(TextOptions.ESCAPED_BY, escape == null ? "" : oneByte(table, escape, '\\'))
+                .with(TextOptions.ESCAPE_CRLF, Boolean.valueOf(properties.get(ESCAPE_CRLF)))
+                .with(TextOptions.NULL_STRING, marker)
+                .with(TextOptions.NULL_NON_STRING, marker);
     }
 
     /** Hive takes a number for the value of a byte, and of any other text the first character. */

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ladle.format.FileSettings;
-import io.ladle.format.text.TextOptions;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -31,13 +30,7 @@ class SpellingTest {
                 """, FileSettings.of("text"));
 
         assertThat(stanza.settings().options())
-                .isEqualTo(Map.of(
-                        TextOptions.FIELDS_TERMINATED_BY,
-                        "\t",
-                        TextOptions.ESCAPED_BY,
-                        "\\",
-                        TextOptions.NULL_STRING,
-                        ""));
+                .isEqualTo(Map.of("fields-terminated-by", "\t", "escaped-by", "\\", "null-string", ""));
         assertThat(stanza.location()).isEqualTo("/data/a b");
         assertThat(stanza.properties()).isEqualTo(Map.of("a", "(1)", "b", "it's"));
     }

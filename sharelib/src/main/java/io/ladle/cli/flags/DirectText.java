@@ -16,13 +16,15 @@ public final class DirectText {
         if (isPostgresql(connection)) {
             ConnectorFlags connector = ConnectorFlags.parse(call.connectorArguments());
             return new TextOptionsBuilder()
-                    .put(TextOptions.DIRECT, "postgresql")
+                    .put(TextOptions.DIRECT, TextOptions.Direct.POSTGRESQL)
                     .put(TextOptions.BOOLEAN_TRUE_STRING, connector.booleanTrueString())
                     .put(TextOptions.BOOLEAN_FALSE_STRING, connector.booleanFalseString())
                     .toMap();
         }
         boolean isMySql = connection.url().matches("(?s)jdbc:(mysql|mariadb):.*");
-        return isMySql ? Map.of(TextOptions.DIRECT, "mysql") : Map.of();
+        return new TextOptionsBuilder()
+                .put(TextOptions.DIRECT, isMySql ? TextOptions.Direct.MYSQL : null)
+                .toMap();
     }
 
     static boolean isPostgresql(ConnectionSettings connection) {

@@ -70,16 +70,17 @@ public final class FormatFlags {
         if (direct) {
             options.putAll(DirectText.options(connection, call));
         }
+        FileSettings settings = values.settings(format().orElse(Formats.TEXT), options, call);
         if (!call.conf().getBoolean("sqoop.bigdecimal.format.string", true)) {
-            options.put(TextOptions.DECIMAL_EXPONENTS, "true");
+            settings = settings.with(TextOptions.DECIMAL_EXPONENTS, true);
         }
         if (codec != null || compress) {
-            options.put(Compression.OPTION, (codec == null ? Compression.GZIP : Compression.named(codec)).shortName());
+            settings = settings.with(Compression.OPTION, codec == null ? Compression.GZIP : Compression.named(codec));
         }
-        if (avro && call.conf().getBoolean(TypedOptions.AVRO_DECIMALS, false)) {
-            options.put(TypedOptions.AVRO_DECIMALS, "true");
+        if (avro && call.conf().getBoolean(TypedOptions.AVRO_DECIMALS.key(), false)) {
+            settings = settings.with(TypedOptions.AVRO_DECIMALS, true);
         }
-        return values.settings(format().orElse(Formats.TEXT), options, call);
+        return settings;
     }
 
     /** Sqoop pipes such a table from {@code psql}, so no workflow can have read its counters. */

@@ -1,9 +1,9 @@
 package io.ladle.cli.flags;
 
 import io.ladle.format.text.TextOptions;
+import io.ladle.format.text.TextOptions.BlankLines;
 import io.ladle.row.UsageException;
 import java.nio.charset.Charset;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -11,10 +11,6 @@ import picocli.CommandLine.Option;
 
 /** How text files are read. They are apart from {@link TextFlags} so that an import does not pay for them. */
 public final class InputTextFlags {
-    enum BlankLines {
-        ROWS,
-        SKIP
-    }
 
     @Option(
             names = "--input-fields-terminated-by",
@@ -80,7 +76,7 @@ public final class InputTextFlags {
 
     @Option(names = "--input-skip-lines", paramLabel = "N", description = "Leave out the first N lines of each file.")
     @Nullable
-    Integer skipLines;
+    Long skipLines;
 
     @Option(
             names = "--input-blank-lines",
@@ -142,13 +138,11 @@ public final class InputTextFlags {
                 .protection(unquoted ? "\\0" : encloser, optionalEncloser, escape)
                 .nullMarkers(nullString, nullNonString)
                 .put(TextOptions.ENCODING, encoding)
-                .put(TextOptions.HEADER, header || noHeader ? String.valueOf(header) : null)
+                .put(TextOptions.HEADER, (header || noHeader) ? header : null)
                 .put(TextOptions.SKIP_LINES, skipLines)
-                .put(
-                        TextOptions.BLANK_LINES,
-                        blankLines == null ? null : blankLines.name().toLowerCase(Locale.ROOT))
-                .put(TextOptions.TRIM, trim || noTrim ? String.valueOf(trim) : null)
-                .put(TextOptions.MULTILINE, multiline ? "true" : null)
+                .put(TextOptions.BLANK_LINES, blankLines)
+                .put(TextOptions.TRIM, (trim || noTrim) ? trim : null)
+                .put(TextOptions.MULTILINE, multiline ? true : null)
                 .put(TextOptions.DATE_FORMAT, dateFormat)
                 .character(TextOptions.DECIMAL_SEPARATOR, decimalSeparator)
                 .character(TextOptions.THOUSANDS_SEPARATOR, thousandsSeparator);

@@ -1,5 +1,6 @@
 package io.ladle.cli.flags;
 
+import io.ladle.format.FileOption;
 import io.ladle.format.text.TextOptions;
 import io.ladle.row.UsageException;
 import java.util.HashMap;
@@ -17,7 +18,7 @@ final class TextOptionsBuilder {
 
     TextOptionsBuilder protection(@Nullable String encloser, @Nullable String optional, @Nullable String escape) {
         if (optional != null) {
-            options.remove(TextOptions.ENCLOSED_BY);
+            options.remove(TextOptions.ENCLOSED_BY.key());
         }
         return characterOrNone(TextOptions.ENCLOSED_BY, encloser)
                 .characterOrNone(TextOptions.OPTIONALLY_ENCLOSED_BY, optional)
@@ -28,22 +29,22 @@ final class TextOptionsBuilder {
         return text(TextOptions.NULL_STRING, string).text(TextOptions.NULL_NON_STRING, nonString);
     }
 
-    TextOptionsBuilder character(String key, @Nullable String typed) {
-        return typed == null ? this : put(key, oneCharacter(key, typed));
+    TextOptionsBuilder character(FileOption<String> option, @Nullable String typed) {
+        return typed == null ? this : put(option, oneCharacter(option, typed));
     }
 
     /** Sqoop pastes such text into Java source, so Java's escapes apply. What Java would refuse is taken as it is. */
-    TextOptionsBuilder text(String key, @Nullable String typed) {
+    TextOptionsBuilder text(FileOption<String> option, @Nullable String typed) {
         try {
-            return typed == null ? this : put(key, typed.translateEscapes());
+            return typed == null ? this : put(option, typed.translateEscapes());
         } catch (IllegalArgumentException e) {
-            return put(key, typed);
+            return put(option, typed);
         }
     }
 
-    TextOptionsBuilder put(String key, @Nullable Object value) {
+    <T> TextOptionsBuilder put(FileOption<T> option, @Nullable T value) {
         if (value != null) {
-            options.put(key, value.toString());
+            options.put(option.key(), option.printer().apply(value));
         }
         return this;
     }
@@ -53,13 +54,13 @@ final class TextOptionsBuilder {
     }
 
     /** To Sqoop, NUL means that there is none. */
-    private TextOptionsBuilder characterOrNone(String key, @Nullable String typed) {
+    private TextOptionsBuilder characterOrNone(FileOption<String> option, @Nullable String typed) {
         return typed == null
                 ? this
-                : put(key, typed.isEmpty() ? "" : oneCharacter(key, typed).replace("\0", ""));
+                : put(option, typed.isEmpty() ? "" : oneCharacter(option, typed).replace("\0", ""));
     }
 
-    private static String oneCharacter(String key, String typed) {
+    private static String oneCharacter(FileOption<String> option, String typed) {
         if (typed.length() == 1) {
             return typed;
         }
@@ -75,7 +76,7 @@ final class TextOptionsBuilder {
         String advice = typed.matches("\\^[A-Z]")
                 ? String.format(Locale.ROOT, " For the control character, type '\\%03o'.", typed.charAt(1) - '@')
                 : " Type the character itself, or an escape such as '\\t', '\\001' or '\\0x01'.";
-        throw new UsageException(
-                "A flag that ends in " + key + " takes one character, and '" + typed + "' is not one." + advice);
+        throw new UsageException("A flag that ends in " + option.key() + " takes one character, and '" + typed
+                + "' is not one." + advice);
     }
 }

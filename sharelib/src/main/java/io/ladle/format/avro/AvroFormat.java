@@ -29,7 +29,7 @@ public final class AvroFormat extends TypedFormat {
 
     @Override
     protected Column stored(Column column, FileSettings settings) {
-        boolean keepsDecimals = Boolean.parseBoolean(settings.options().get(TypedOptions.AVRO_DECIMALS));
+        boolean keepsDecimals = settings.isOn(TypedOptions.AVRO_DECIMALS);
         if (StoredTypes.followSqoop(settings)
                 && !(keepsDecimals && column.kind().isDecimal())) {
             return StoredTypes.asSqoop(column);

@@ -40,8 +40,7 @@ final class FieldSpelling {
                 && syntax.delimiter()[0] == ','
                 && syntax.terminator() == '\n'
                 && syntax.enclosing() == Enclosing.WHERE_NEEDED;
-        escapesBreaks = syntax.flavor() != Flavor.HIVE
-                || Boolean.parseBoolean(settings.option(TextOptions.ESCAPE_CRLF).orElse(""));
+        escapesBreaks = syntax.flavor() != Flavor.HIVE || settings.isOn(TextOptions.ESCAPE_CRLF);
         alwaysEncloses = syntax.enclosing() == Enclosing.EVERY_FIELD || (mysqldump && !isNumber(kind));
         marker = syntax.nullMarker(kind).getBytes(UTF_8);
         writtenNull = postgresql || mysqldump || syntax.flavor() == Flavor.HIVE ? marker : spelled(marker);

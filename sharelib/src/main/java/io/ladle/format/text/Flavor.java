@@ -23,20 +23,20 @@ enum Flavor {
     }
 
     static Flavor of(FileSettings settings) {
-        if (settings.option(TextOptions.SERDE).orElse("").equals(TextOptions.HIVE)) {
+        if (settings.isOn(TextOptions.HIVE_SERDE)) {
             return HIVE;
         }
         return switch (direct(settings)) {
-            case "postgresql", "greenplum" -> POSTGRESQL;
-            case "mysql", "mariadb" -> MYSQL;
-            default -> STANDARD;
+            case POSTGRESQL -> POSTGRESQL;
+            case MYSQL -> MYSQL;
+            case NONE -> STANDARD;
         };
     }
 
-    static String direct(FileSettings settings) {
+    static TextOptions.Direct direct(FileSettings settings) {
         return settings.option(TextOptions.WRITTEN_DIRECT)
                 .or(() -> settings.option(TextOptions.DIRECT))
-                .orElse("");
+                .orElse(TextOptions.Direct.NONE);
     }
 
     String nullMarker() {

@@ -61,9 +61,7 @@ final class FlavorPrinter {
     }
 
     static boolean usesExponents(Kind kind, FileSettings settings) {
-        return kind.isDecimal()
-                && Boolean.parseBoolean(
-                        settings.option(TextOptions.DECIMAL_EXPONENTS).orElse(""));
+        return kind.isDecimal() && settings.isOn(TextOptions.DECIMAL_EXPONENTS);
     }
 
     int room(RowBatch batch, int row, int column) {

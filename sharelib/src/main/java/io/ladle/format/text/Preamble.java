@@ -15,17 +15,14 @@ import java.util.Optional;
 record Preamble(long firstRow, Optional<List<String>> header, FileSettings settings) {
     static Preamble of(TextFile file, Schema schema) throws IOException {
         try (RecordScanner scanner = file.scanFrom(file.contentStart())) {
-            long toSkip = file.settings()
-                    .option(TextOptions.SKIP_LINES)
-                    .map(Long::parseLong)
-                    .orElse(0L);
+            long toSkip = file.settings().option(TextOptions.SKIP_LINES).orElse(0L);
+
             while (toSkip > 0 && scanner.skipLine()) {
                 toSkip--;
             }
             Preamble plain = new Preamble(scanner.nextPosition(), Optional.empty(), file.settings());
             boolean mayHaveHeader = file.settings()
                     .option(TextOptions.HEADER)
-                    .map(Boolean::parseBoolean)
                     .orElse(file.syntax().flavor() != Flavor.HIVE);
             return mayHaveHeader ? new HeaderSearch(file, schema).run(scanner).orElse(plain) : plain;
         } catch (IOException e) {

@@ -42,7 +42,7 @@ final class TextFile {
         try (InputStream in = file.open()) {
             compression = Codecs.detect(fullName, in.readNBytes(Codecs.MAGIC_BYTES));
         }
-        charset = asked.option(TextOptions.ENCODING).map(Charset::forName).orElse(UTF_8);
+        charset = asked.option(TextOptions.ENCODING).orElse(UTF_8);
         String name = fullName.replaceFirst(Pattern.quote(compression.extension()) + "$", "");
         namedCsv = name.endsWith(".csv");
         fromJob = NAMES_OF_JOBS.matcher(name).matches()
@@ -132,7 +132,7 @@ final class TextFile {
     }
 
     boolean trims() {
-        return Boolean.parseBoolean(settings.option(TextOptions.TRIM).orElse(""));
+        return settings.isOn(TextOptions.TRIM);
     }
 
     RecordScanner scanFrom(long position) throws IOException {

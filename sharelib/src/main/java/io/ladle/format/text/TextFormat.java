@@ -51,15 +51,15 @@ public final class TextFormat implements Format {
         return TextSyntax.forWriting(asked)
                 .settle(asked)
                 .with(TextOptions.WRITTEN_DIRECT, Flavor.direct(asked))
-                .with(TextOptions.HEADER, "false")
-                .with(TextOptions.BLANK_LINES, "rows")
-                .with(TextOptions.MULTILINE, String.valueOf(tallies.containsKey(FieldWriter.MULTILINE)));
+                .with(TextOptions.HEADER, false)
+                .with(TextOptions.BLANK_LINES, TextOptions.BlankLines.ROWS)
+                .with(TextOptions.MULTILINE, tallies.containsKey(FieldWriter.MULTILINE));
     }
 
     @Override
     public Map<String, String> dialect(Map<String, String> recorded) {
         Map<String, String> spelling = new TreeMap<>(recorded);
-        spelling.keySet().removeAll(List.of(Compression.OPTION, TextOptions.MULTILINE));
+        spelling.keySet().removeAll(List.of(Compression.OPTION.key(), TextOptions.MULTILINE.key()));
         return spelling;
     }
 

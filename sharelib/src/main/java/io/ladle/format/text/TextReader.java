@@ -2,12 +2,14 @@ package io.ladle.format.text;
 
 import io.ladle.format.BadRecords;
 import io.ladle.format.FileRange;
+import io.ladle.format.text.TextOptions.BlankLines;
 import io.ladle.row.Kind;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowReader;
 import io.ladle.row.Schema;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one range of a text file. */
 final class TextReader implements RowReader {
@@ -15,7 +17,7 @@ final class TextReader implements RowReader {
     private final Preamble layout;
     private final RecordReader records;
     private final BadRecords badRecords;
-    private final String blankLines;
+    private final @Nullable BlankLines blankLines;
     private final long end;
     private final RecordScanner scanner;
 
@@ -37,13 +39,13 @@ final class TextReader implements RowReader {
     }
 
     /** A line with no values cannot be a row of a table that needs a number or a date in each. */
-    private static String usualBlankLines(TextFile file, Schema wanted) {
+    private static @Nullable BlankLines usualBlankLines(TextFile file, Schema wanted) {
         if (file.isFromJob()) {
-            return "rows";
+            return BlankLines.ROWS;
         }
         boolean needsValue = wanted.columns().stream()
                 .anyMatch(column -> !column.nullable() && column.kind() != Kind.TEXT && column.kind() != Kind.BINARY);
-        return needsValue ? "skip" : "";
+        return needsValue ? BlankLines.SKIP : null;
     }
 
     @Override
@@ -95,13 +97,13 @@ final class TextReader implements RowReader {
     }
 
     private boolean isRow() {
-        if (blankLines.equals("skip")) {
+        if (blankLines == BlankLines.SKIP) {
             return false;
         }
         if (scanner.fieldCount() != records.width()) {
-            return scanner.fieldCount() > 1 && blankLines.equals("rows");
+            return scanner.fieldCount() > 1 && blankLines == BlankLines.ROWS;
         }
-        if (blankLines.isEmpty()) {
+        if (blankLines == null) {
             throw new BadRecord(
                     "",
                     "This line holds no values, and could be a row or only a gap."

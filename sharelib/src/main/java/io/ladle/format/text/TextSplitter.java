@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -18,12 +19,12 @@ final class TextSplitter {
 
     private final TextFile file;
     private final TextSyntax syntax;
-    private final String multiline;
+    private final Optional<Boolean> multiline;
 
     TextSplitter(TextFile file) {
         this.file = file;
         syntax = file.syntax();
-        multiline = file.settings().option(TextOptions.MULTILINE).orElse("");
+        multiline = file.settings().option(TextOptions.MULTILINE);
     }
 
     List<FileRange> split(long partBytes) throws IOException {
@@ -50,7 +51,7 @@ final class TextSplitter {
         if (line < 0) {
             return OptionalLong.empty();
         }
-        if (syntax.encloser() == TextSyntax.NONE || multiline.equals("false")) {
+        if (syntax.encloser() == TextSyntax.NONE || !multiline.orElse(true)) {
             return OptionalLong.of(target + line);
         }
         byte[] outside = Arrays.copyOfRange(window, line, window.length);

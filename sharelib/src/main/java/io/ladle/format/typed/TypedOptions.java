@@ -1,35 +1,33 @@
 package io.ladle.format.typed;
 
+import io.ladle.format.FileOption;
 import io.ladle.format.FileSettings;
 
-/** The keys of {@link FileSettings#options} that Parquet, Avro and ORC read, besides the codec. */
+/** The options that Parquet, Avro and ORC read, besides the codec. */
 public final class TypedOptions {
     /**
-     * With the value {@link #HIVE}, dates and times are written as every release of Hive reads them, and Sqoop's
+     * Dates and times are written as every release of Hive reads them, and Sqoop's
      * representations are off, since the table has settled the types.
      */
-    public static final String READER = "reader";
+    public static final FileOption<Boolean> FOR_HIVE = FileOption.toggle("reader", "hive");
 
-    public static final String HIVE = "hive";
+    /** A column that a file lacks is read as NULL, as Hive does. Else it is an error. */
+    public static final FileOption<Boolean> MISSING_COLUMNS_ARE_NULL = FileOption.toggle("missing-columns", "null");
 
-    /** With the value {@link #NULL}, a column that a file lacks is read as NULL, as Hive does. Else it is an error. */
-    public static final String MISSING_COLUMNS = "missing-columns";
-
-    public static final String NULL = "null";
-
-    /** With the value {@code true}, Avro decimals stay decimals under Sqoop's conventions. */
-    public static final String AVRO_DECIMALS = "sqoop.avro.logical_types.decimal.enable";
+    /** Avro decimals stay decimals under Sqoop's conventions. */
+    public static final FileOption<Boolean> AVRO_DECIMALS =
+            FileOption.toggle("sqoop.avro.logical_types.decimal.enable");
 
     /** The name of an Avro schema's record, which is the table's. */
-    public static final String RECORD_NAME = "record-name";
+    public static final FileOption<String> RECORD_NAME = FileOption.text("record-name");
 
     private TypedOptions() {}
 
     public static boolean forHive(FileSettings settings) {
-        return HIVE.equals(settings.options().get(READER));
+        return settings.isOn(FOR_HIVE);
     }
 
     static boolean allowsMissingColumns(FileSettings settings) {
-        return NULL.equals(settings.options().get(MISSING_COLUMNS));
+        return settings.isOn(MISSING_COLUMNS_ARE_NULL);
     }
 }

@@ -117,7 +117,7 @@ public record DirectoryMerge(
             Dataset leading, Optional<SourceFile> model, Optional<Manifest> ofOlder, Optional<Manifest> ofNewer)
             throws IOException {
         FileSettings settings = model.map(SourceFile::settings).orElse(leading.settings(asked));
-        Optional<String> codec = asked.option(Compression.OPTION);
+        Optional<Compression> codec = asked.option(Compression.OPTION);
         settings = codec.isPresent() ? settings.with(Compression.OPTION, codec.get()) : settings;
         if (model.isPresent() && !model.get().isText()) {
             Schema stored = SameColumns.of(model.get());

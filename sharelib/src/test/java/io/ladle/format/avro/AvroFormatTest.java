@@ -49,7 +49,7 @@ class AvroFormatTest extends SqoopFormatContract {
     void sqoopsPropertyKeepsDecimals() throws IOException {
         Schema schema = Schema.of(Column.of("price", ColumnType.decimal(9, 2)));
 
-        DataFile file = write(schema, List.of(row("1.50")), sqoopIn("UTC").with(TypedOptions.AVRO_DECIMALS, "true"));
+        DataFile file = write(schema, List.of(row("1.50")), sqoopIn("UTC").with(TypedOptions.AVRO_DECIMALS, true));
 
         assertThat(TypedFiles.columns(file).column(0).type()).isEqualTo(ColumnType.decimal(9, 2));
     }

@@ -46,7 +46,7 @@ class ParquetFormatTest extends SqoopFormatContract {
     void duckDbAgreesOnEachValue() throws Exception {
         for (Compression codec : codecs()) {
             List<List<String>> rows = matrix(20 + codec.ordinal(), codec == Compression.SNAPPY ? 70_000 : 2000);
-            write(TypeMatrix.SCHEMA, rows, settings().with(Compression.OPTION, codec.shortName()));
+            write(TypeMatrix.SCHEMA, rows, settings().with(Compression.OPTION, codec));
 
             String values = TypeMatrix.SCHEMA.columns().stream()
                     .map(ParquetFormatTest::spelling)
@@ -131,7 +131,7 @@ class ParquetFormatTest extends SqoopFormatContract {
         write(
                 PAIR,
                 Collections.nCopies(1, row("1", "a".repeat(1000))),
-                settings().with(Compression.OPTION, "none"));
+                settings().with(Compression.OPTION, Compression.NONE));
         byte[] bytes = Files.readAllBytes(path());
         bytes[500] = 'b';
         Files.write(path(), bytes);

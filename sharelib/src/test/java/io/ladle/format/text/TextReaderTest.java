@@ -231,11 +231,13 @@ class TextReaderTest {
         DataFile nulls = file(directory.resolve("part-0"), "\\N,NULL,\\N\n".getBytes(UTF_8));
         DataFile path = file(directory.resolve("part-1"), "a\\tb,x,1\n".getBytes(UTF_8));
 
-        assertThat(TextFixture.read(nulls, schema, DEFAULTS.with(TextOptions.DIRECT, "mysql")))
+        assertThat(TextFixture.read(nulls, schema, DEFAULTS.with(TextOptions.DIRECT, TextOptions.Direct.MYSQL)))
                 .containsExactly(row(null, null, null));
-        assertThatThrownBy(() -> TextFixture.read(path, schema, DEFAULTS.with(TextOptions.DIRECT, "mysql")))
+        assertThatThrownBy(() ->
+                        TextFixture.read(path, schema, DEFAULTS.with(TextOptions.DIRECT, TextOptions.Direct.MYSQL)))
                 .hasMessageContaining("--input-escaped-by");
-        assertThat(TextFixture.read(path, schema, input("--escaped-by", "\\\\").with(TextOptions.DIRECT, "mysql")))
+        assertThat(TextFixture.read(
+                        path, schema, input("--escaped-by", "\\\\").with(TextOptions.DIRECT, TextOptions.Direct.MYSQL)))
                 .containsExactly(row("a\tb", "x", "1"));
     }
 

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ladle.format.Compression;
 import io.ladle.format.DataFile;
+import io.ladle.format.FileOption;
 import io.ladle.format.FileRange;
 import io.ladle.format.FileSettings;
 import io.ladle.format.text.TextFixture.Written;
@@ -92,7 +93,11 @@ class TextRoundTripTest {
             FileSettings recorded = TEXT.recorded(settings, written.tallies());
             assertThat(readOrFailure(file, schema, recorded)).as(context).isEqualTo(rows);
             assertThat(readOrFailure(
-                            file, schema, recorded.with(TextOptions.DIRECT, pick(random, "postgresql", "mysql"))))
+                            file,
+                            schema,
+                            recorded.with(
+                                    TextOptions.DIRECT,
+                                    random.nextBoolean() ? TextOptions.Direct.POSTGRESQL : TextOptions.Direct.MYSQL)))
                     .as("with --direct on the export, " + context)
                     .isEqualTo(rows);
             Object withoutManifest = readOrFailure(file, schema, settings);
@@ -110,7 +115,7 @@ class TextRoundTripTest {
                 DEFAULTS,
                 DEFAULTS.with(TextOptions.ESCAPED_BY, "\\"),
                 DEFAULTS.with(TextOptions.ENCLOSED_BY, "'").with(TextOptions.ESCAPED_BY, "\\"),
-                DEFAULTS.with(TextOptions.DIRECT, "postgresql"));
+                DEFAULTS.with(TextOptions.DIRECT, TextOptions.Direct.POSTGRESQL));
         for (int seed = 0; seed < 40; seed++) {
             Random random = new Random(seed);
             List<List<String>> rows = randomRows(NUMBERED, 300, random);
@@ -133,7 +138,7 @@ class TextRoundTripTest {
         List<List<String>> rows = List.of(row("1", "x\n" + "2,inner row\n".repeat(50_000) + "y"), row("3", "z"));
         DataFile file = file(
                 directory.resolve("nested.csv"), write(NUMBERED, rows, DEFAULTS).bytes());
-        FileSettings multiline = DEFAULTS.with(TextOptions.MULTILINE, "true");
+        FileSettings multiline = DEFAULTS.with(TextOptions.MULTILINE, true);
 
         assertThatThrownBy(() -> read(file, TEXT.split(file, 100_000, DEFAULTS), NUMBERED, DEFAULTS))
                 .hasMessageContaining("--input-multiline");
@@ -159,7 +164,7 @@ class TextRoundTripTest {
     @ParameterizedTest
     @EnumSource(value = Compression.class, names = "NONE", mode = EnumSource.Mode.EXCLUDE)
     void aCompressedFileIsReadWholeOrNotAtAll(Compression compression) throws IOException {
-        FileSettings settings = DEFAULTS.with(Compression.OPTION, compression.shortName());
+        FileSettings settings = DEFAULTS.with(Compression.OPTION, compression);
         byte[] bytes = write(NUMBERED, manyRows(), settings).bytes();
         Path path = directory.resolve("part-m-00000" + TEXT.extension(settings));
         byte[] twice = Arrays.copyOf(bytes, 2 * bytes.length);
@@ -190,7 +195,9 @@ class TextRoundTripTest {
         byte[] ours = write(
                         NUMBERED,
                         manyRows(),
-                        DEFAULTS.with(Compression.OPTION, codec.getClass().getName()))
+                        DEFAULTS.with(
+                                Compression.OPTION,
+                                Compression.named(codec.getClass().getName())))
                 .bytes();
         ByteArrayOutputStream theirs = new ByteArrayOutputStream();
         try (OutputStream out = codec.createOutputStream(theirs)) {
@@ -218,21 +225,22 @@ class TextRoundTripTest {
 
     private static FileSettings randomSettings(Random random) {
         String[][] choices = {
-            {TextOptions.FIELDS_TERMINATED_BY, ",", "\t", "|", "\001", "þ", " ", ":", "\0"},
-            {TextOptions.LINES_TERMINATED_BY, "\n", "\r", "|", "\002"},
-            {random.nextBoolean() ? TextOptions.ENCLOSED_BY : TextOptions.OPTIONALLY_ENCLOSED_BY, "\"", "'"},
-            {TextOptions.ESCAPED_BY, "\\", "\\", "\""},
-            {TextOptions.NULL_STRING, "", "\\N", "n", "\\"},
-            {TextOptions.NULL_NON_STRING, "", "\\N", "0"},
+            {TextOptions.FIELDS_TERMINATED_BY.key(), ",", "\t", "|", "\001", "þ", " ", ":", "\0"},
+            {TextOptions.LINES_TERMINATED_BY.key(), "\n", "\r", "|", "\002"},
+            {random.nextBoolean() ? TextOptions.ENCLOSED_BY.key() : TextOptions.OPTIONALLY_ENCLOSED_BY.key(), "\"", "'"
+            },
+            {TextOptions.ESCAPED_BY.key(), "\\", "\\", "\""},
+            {TextOptions.NULL_STRING.key(), "", "\\N", "n", "\\"},
+            {TextOptions.NULL_NON_STRING.key(), "", "\\N", "0"},
             random.nextInt(3) == 0
-                    ? new String[] {TextOptions.SERDE, TextOptions.HIVE}
-                    : new String[] {TextOptions.DIRECT, "postgresql", "mysql"},
-            {TextOptions.ESCAPE_CRLF, "true"}
+                    ? new String[] {TextOptions.HIVE_SERDE.key(), "hive"}
+                    : new String[] {TextOptions.DIRECT.key(), "postgresql", "mysql"},
+            {TextOptions.ESCAPE_CRLF.key(), "true"}
         };
         FileSettings settings = DEFAULTS;
         for (String[] choice : choices) {
             if (random.nextInt(5) < 2) {
-                settings = settings.with(choice[0], choice[1 + random.nextInt(choice.length - 1)]);
+                settings = settings.with(FileOption.text(choice[0]), choice[1 + random.nextInt(choice.length - 1)]);
             }
         }
         return settings;

@@ -27,7 +27,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class TextWriterTest {
-    private static final FileSettings HIVE = DEFAULTS.with(TextOptions.SERDE, TextOptions.HIVE);
+    private static final FileSettings HIVE = DEFAULTS.with(TextOptions.HIVE_SERDE, true);
     private static final Schema MIXED =
             schema(Kind.BOOLEAN, Kind.DOUBLE, Kind.BINARY, Kind.TIMESTAMP, Kind.ZONED_TIMESTAMP, Kind.TEXT, Kind.DATE);
     private static final List<List<String>> MIXED_ROW =
@@ -92,7 +92,7 @@ class TextWriterTest {
     void hiveTextIsEscapedAsItsSerdeReadsIt() throws IOException {
         FileSettings escaped = HIVE.with(TextOptions.ESCAPED_BY, "\\");
 
-        assertThat(texts(escaped.with(TextOptions.ESCAPE_CRLF, "true"), "a\001\r\n", "\\N", null)
+        assertThat(texts(escaped.with(TextOptions.ESCAPE_CRLF, true), "a\001\r\n", "\\N", null)
                         .text())
                 .isEqualTo("a\\\001\\r\\n\001\\\\N\001\\N\n");
         assertThat(write(schema(Kind.BINARY), List.of(row("00 ff")), HIVE).text())
@@ -115,13 +115,16 @@ class TextWriterTest {
 
     @Test
     void directModeWritesTheDatabasesOwnText() throws IOException {
-        assertThat(write(MIXED, MIXED_ROW, DEFAULTS.with(TextOptions.DIRECT, "postgresql"))
+        assertThat(write(MIXED, MIXED_ROW, DEFAULTS.with(TextOptions.DIRECT, TextOptions.Direct.POSTGRESQL))
                         .text())
                 .isEqualTo("TRUE,1e+20,\\x00ff,2024-01-02 03:04:05,2024-01-02 03:04:05.25+00,it's,\n");
-        assertThat(write(MIXED, MIXED_ROW, DEFAULTS.with(TextOptions.DIRECT, "mysql"))
+        assertThat(write(MIXED, MIXED_ROW, DEFAULTS.with(TextOptions.DIRECT, TextOptions.Direct.MYSQL))
                         .text())
                 .isEqualTo("1,1e20,00 ff,2024-01-02 03:04:05,2024-01-02 03:04:05.25,it's,NULL\n");
-        assertThat(write(MIXED, MIXED_ROW, output("--mysql-delimiters").with(TextOptions.DIRECT, "mysql"))
+        assertThat(write(
+                                MIXED,
+                                MIXED_ROW,
+                                output("--mysql-delimiters").with(TextOptions.DIRECT, TextOptions.Direct.MYSQL))
                         .text())
                 .isEqualTo("1,1e20,'00 ff','2024-01-02 03:04:05','2024-01-02 03:04:05.25','it\\'s',NULL\n");
     }

@@ -89,7 +89,7 @@ public abstract class TypedFormatContract {
     void randomRowsComeBackThroughEachCodec() throws IOException {
         for (Compression codec : codecs()) {
             List<List<String>> rows = TypeMatrix.random(codec.ordinal(), codec == Compression.SNAPPY ? 50_000 : 3000);
-            DataFile file = write(TypeMatrix.SCHEMA, rows, settings().with(Compression.OPTION, codec.shortName()));
+            DataFile file = write(TypeMatrix.SCHEMA, rows, settings().with(Compression.OPTION, codec));
 
             assertSameRows(TypedFiles.read(file, TypeMatrix.SCHEMA), rows);
         }
@@ -140,7 +140,7 @@ public abstract class TypedFormatContract {
                 column("wall", Kind.TIMESTAMP), column("instant", Kind.ZONED_TIMESTAMP), column("clock", Kind.TIME));
         List<List<String>> rows = List.of(row("1800-01-01 00:00:00.125", "2024-01-01 20:00:00.0", "24:00:00"));
         FileSettings hive = settings()
-                .with(TypedOptions.READER, TypedOptions.HIVE)
+                .with(TypedOptions.FOR_HIVE, true)
                 .withRules(new ValueRules(ZoneId.of("Asia/Tokyo"), Set.of()));
 
         assertThat(TypedFiles.read(write(schema, rows, hive), schema)).isEqualTo(rows);
@@ -165,7 +165,7 @@ public abstract class TypedFormatContract {
         Schema wanted = Schema.of(column("id", Kind.BIGINT), column("nane", Kind.TEXT));
 
         assertThatThrownBy(() -> TypedFiles.read(file, wanted)).hasMessageContaining("Did you mean name?");
-        assertThat(TypedFiles.read(file, wanted, settings().with(TypedOptions.MISSING_COLUMNS, TypedOptions.NULL)))
+        assertThat(TypedFiles.read(file, wanted, settings().with(TypedOptions.MISSING_COLUMNS_ARE_NULL, true)))
                 .containsExactly(row("1", null));
     }
 

@@ -113,7 +113,7 @@ public final class ColumnMapper {
 
     /** A Hive table's file has the table's columns: those that were added after it was written are NULL in it. */
     private static List<String> declared(InputFile file, List<String> own) {
-        boolean isTables = file.settings().option(TypedOptions.MISSING_COLUMNS).isPresent();
+        boolean isTables = file.settings().isOn(TypedOptions.MISSING_COLUMNS_ARE_NULL);
         return isTables && !own.stream().allMatch(PLACEHOLDER.asMatchPredicate()) ? file.fields() : own;
     }
 
