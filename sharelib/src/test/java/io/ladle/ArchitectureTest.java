@@ -8,6 +8,9 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -56,11 +59,13 @@ class ArchitectureTest {
 
     @Test
     void noTwoClassesShareAName() {
-        assertThat(MAIN.stream()
-                        .filter(JavaClass::isTopLevelClass)
-                        .map(JavaClass::getSimpleName)
-                        .filter(name -> !name.equals("package-info")))
-                .doesNotHaveDuplicates();
+        Map<String, List<JavaClass>> byName = MAIN.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .collect(Collectors.groupingBy(JavaClass::getSimpleName));
+        byName.remove("package-info");
+
+        assertThat(byName.values().stream().filter(namesakes -> namesakes.size() > 1))
+                .isEmpty();
     }
 
     @Test

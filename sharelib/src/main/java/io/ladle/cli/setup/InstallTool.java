@@ -42,7 +42,7 @@ public final class InstallTool implements Tool {
         distribution.refuseSecrets();
         OozieServer server = oozie == null ? null : new OozieServer(oozie);
         SharelibRoot root = SharelibRoot.at(root(server, call), call.conf());
-        Upload.Result result = new Upload(root, distribution.files(), call).run();
+        SharelibUpload.Result result = new SharelibUpload(root, distribution.files(), call).run();
 
         StringBuilder text = new StringBuilder(
                 switch (result.change()) {

@@ -81,7 +81,7 @@ record MachineChecks(Distribution distribution, Configuration conf) {
     private CheckResult drivers() throws IOException {
         Map<String, List<String>> versions = distribution.files().stream()
                 .map(Distribution::name)
-                .collect(Collectors.groupingBy(Upload::withoutVersion, TreeMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(SharelibUpload::withoutVersion, TreeMap::new, Collectors.toList()));
         for (List<String> jars : versions.values()) {
             if (jars.size() > 1) {
                 return CheckResult.mend(

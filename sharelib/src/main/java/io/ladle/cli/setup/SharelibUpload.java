@@ -25,7 +25,7 @@ import org.apache.hadoop.security.AccessControlException;
  * file in use is ever replaced, because YARN fails a container whose files changed after its job was submitted. So the
  * first upload joins the current generation, and an upgrade makes a new one.
  */
-final class Upload {
+final class SharelibUpload {
     private static final FsPermission PRIVATE = new FsPermission("700");
     private static final FsPermission DIRECTORY = new FsPermission("755");
     private static final FsPermission FILE = new FsPermission("644");
@@ -45,7 +45,7 @@ final class Upload {
 
     record Result(Path directory, Change change) {}
 
-    Upload(SharelibRoot root, List<java.nio.file.Path> files, Call call) {
+    SharelibUpload(SharelibRoot root, List<java.nio.file.Path> files, Call call) {
         this.root = root;
         this.fileSystem = root.fileSystem();
         this.files = files;
