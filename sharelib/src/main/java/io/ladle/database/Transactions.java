@@ -14,7 +14,7 @@ public interface Transactions {
         UNKNOWN
     }
 
-    /** Why a rollback would not undo changes to this table, such as "its engine is MyISAM". */
+    /** Why a rollback would not undo changes to this table, such as "its engine is MyISAM". It may roll back. */
     Optional<String> whyNotAtomic(Table table) throws SQLException;
 
     /** Checks deferred constraints now, and after each further statement of the open transaction. */

@@ -47,14 +47,24 @@ enum Client {
             "com.mysql.cj.jdbc.Driver",
             "jdbc:mysql:",
             Map.of(
-                    "allowLoadLocalInfile", "false",
-                    "allowLoadLocalInfileInPath", "",
-                    "allowUrlInLocalInfile", "false",
-                    "characterEncoding", "UTF-8",
-                    "databaseTerm", "CATALOG",
-                    "useCursorFetch", "false",
+                    "allowLoadLocalInfile",
+                    "false",
+                    "allowLoadLocalInfileInPath",
+                    "",
+                    "allowUrlInLocalInfile",
+                    "false",
+                    "characterEncoding",
+                    "UTF-8",
+                    "databaseTerm",
+                    "CATALOG",
+                    "useCursorFetch",
+                    "false",
+                    // Else only its definer could see a procedure's parameters.
+                    "useInformationSchema",
+                    "true",
                     // So that a query is described without being run.
-                    "useServerPrepStmts", "true")) {
+                    "useServerPrepStmts",
+                    "true")) {
         @Override
         ResultSet stream(Statement statement, String query) throws SQLException {
             statement.setFetchSize(Integer.MIN_VALUE);

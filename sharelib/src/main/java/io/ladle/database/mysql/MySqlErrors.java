@@ -8,6 +8,7 @@ import java.util.Set;
 /** The error numbers of MySQL and MariaDB. */
 final class MySqlErrors extends JdbcErrors {
     static final int DUPLICATE_KEY = 1062;
+    static final int NOT_IN_THIS_ENGINE = 1178;
     static final int NEEDS_PRIVILEGE = 1227;
     static final int INTERRUPTED = 1317;
     static final int UNSAFE_FOR_REPLICATION = 1592;

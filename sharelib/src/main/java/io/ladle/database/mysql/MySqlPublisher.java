@@ -80,7 +80,7 @@ final class MySqlPublisher extends JdbcPublisher {
 
     @Override
     public JdbcTransactions transactions() {
-        return new MySqlTransactions(session);
+        return new MySqlTransactions(mysql, syntax);
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.ladle.database.ConnectionSettings;
 import io.ladle.database.jdbc.Session;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -108,5 +109,19 @@ final class MySqlSession extends Session {
                 throw warning;
             }
         }
+    }
+
+    /** Runs a statement, and returns what it added to these counters of the session. */
+    long increaseOf(List<String> counters, String statement) throws SQLException {
+        long before = sumOf(counters);
+        execute(statement);
+        return sumOf(counters) - before;
+    }
+
+    private long sumOf(List<String> counters) throws SQLException {
+        String query = "SHOW SESSION STATUS WHERE variable_name IN ('" + String.join("', '", counters) + "')";
+        return list(query, row -> row.getLong(2)).stream()
+                .mapToLong(Long::longValue)
+                .sum();
     }
 }

@@ -3,8 +3,8 @@ package io.ladle.database.mysql;
 import io.ladle.database.Refusal;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
+import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.JdbcTransactions;
-import io.ladle.database.jdbc.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,8 +25,13 @@ final class MySqlTransactions extends JdbcTransactions {
 
     private static final Pattern COLUMN = Pattern.compile("(?i)column (?:`[^`]*`\\.`[^`]*`\\.)?['`]([^'`]+)['`]");
 
-    MySqlTransactions(Session session) {
+    private final MySqlSession mysql;
+    private final JdbcSyntax syntax;
+
+    MySqlTransactions(MySqlSession session, JdbcSyntax syntax) {
         super(session);
+        this.mysql = session;
+        this.syntax = syntax;
     }
 
     @Override
@@ -46,8 +51,30 @@ final class MySqlTransactions extends JdbcTransactions {
                     row -> "it is a view of " + row.getString(2) + ", whose engine is " + row.getString(1),
                     name.schema(),
                     view));
+            if (reasons.isEmpty() && !readsATransactionalTable(name)) {
+                reasons.add("it is a view of a table whose engine cannot roll back");
+            }
         }
         return reasons.stream().findFirst();
+    }
+
+    /**
+     * Without SHOW VIEW a role does not see what a view is made of. But an engine that can roll back joins the
+     * transaction when it is read, and is then asked for each savepoint.
+     */
+    private boolean readsATransactionalTable(TableName view) throws SQLException {
+        session.connection().rollback();
+        try {
+            session.strings("SELECT 1 FROM " + syntax.quote(view) + " LIMIT 1");
+            return mysql.increaseOf(List.of("Handler_savepoint"), "SAVEPOINT ladle_probe") > 0;
+        } catch (SQLException e) {
+            if (e.getErrorCode() != MySqlErrors.NOT_IN_THIS_ENGINE) {
+                throw e;
+            }
+            return false;
+        } finally {
+            session.connection().rollback();
+        }
     }
 
     @Override
