@@ -25,7 +25,8 @@ class ImportAllTablesTest {
     }
 
     private Cli.Result importAllAs(RunIdentity identity, Object... flags) {
-        return Cli.ladleAs(identity, "import-all-tables", database.flags(), "--warehouse-dir", warehouse, flags);
+        return Cli.ladleAs(
+                identity, "import-all-tables", database.readOnly().flags(), "--warehouse-dir", warehouse, flags);
     }
 
     private void createTables(String... names) {
@@ -71,7 +72,8 @@ class ImportAllTablesTest {
     void aTableThatFailsDoesNotCostTheOthersAndARetryTakesOnlyThatOne(@TempDir Path runs) throws Exception {
         createTables("a", "forbidden", "taken", "z");
         database.execute(
-                "REVOKE SELECT ON forbidden FROM " + database.user(), "CREATE TABLE comma AS SELECT 'x,y' AS id");
+                "REVOKE SELECT ON forbidden FROM " + database.readOnlyUser(),
+                "CREATE TABLE comma AS SELECT 'x,y' AS id");
         Path inTheWay = Files.writeString(
                 Files.createDirectory(warehouse.resolve("taken")).resolve("file"), "");
         Object[] flags = {"-Dladle.runs.dir=" + runs, "-m", 1, "--fields-terminated-by", ","};
@@ -82,7 +84,8 @@ class ImportAllTablesTest {
                 .contains("holds the field delimiter", "permission denied", "exists");
         assertThat(DataFiles.ids(warehouse.resolve("z"))).containsExactly(1L, 2L);
 
-        database.execute("GRANT SELECT ON forbidden TO " + database.user(), "DELETE FROM comma", "DELETE FROM a");
+        database.execute(
+                "GRANT SELECT ON forbidden TO " + database.readOnlyUser(), "DELETE FROM comma", "DELETE FROM a");
         Files.delete(inTheWay);
         Files.delete(inTheWay.getParent());
         assertThat(importAllAs(run, flags).data()).containsEntry("tables", "5");

@@ -200,7 +200,7 @@ public abstract class DatabaseTestBase {
 
         /** The rows of one share, read on a connection of its own. */
         public List<List<String>> read(int share) throws SQLException, IOException {
-            try (Database reader = Dialects.open(server.settings())) {
+            try (Database reader = Dialects.open(server.readOnly().settings())) {
                 reader.source().join(snapshot);
                 List<List<String>> rows = new ArrayList<>();
                 for (String query : shares.queries().get(share)) {

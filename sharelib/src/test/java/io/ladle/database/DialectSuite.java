@@ -16,6 +16,7 @@ import io.ladle.row.RowBatch;
 import io.ladle.row.RowReader;
 import io.ladle.row.RowWriter;
 import io.ladle.row.Schema;
+import io.ladle.testing.MariaDbServer;
 import io.ladle.testing.Rows;
 import java.io.IOException;
 import java.sql.Connection;
@@ -162,6 +163,10 @@ public abstract class DialectSuite extends SplitSuite {
 
     @Test
     void anOpenWriterIsWaitedForOrSaidToBeInvisible() throws Exception {
+        if (server.url().contains("/test_") && server.url().matches("jdbc:(mysql|mariadb):.*")) {
+            database.close();
+            database = Dialects.open(server.withUser(MariaDbServer.WATCHER).settings());
+        }
         String table = numbers(3);
         Selection rows = all(table);
         Column key = database.catalog().describe(rows).column("id");

@@ -17,12 +17,21 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.awaitility.Awaitility;
 
-/** A private MariaDB server on a free loopback port. It ends with the JVM at the latest. */
+/** A private MariaDB server on a free loopback port, in the time zone of Los Angeles. It ends with the JVM at the latest. */
 public final class MariaDbServer implements AutoCloseable {
     public static final String SUPERUSER = "admin";
 
-    /** May do anything in the databases that {@link #newDatabase} makes, and has the PROCESS privilege. */
+    /** May do anything in the databases that {@link #newDatabase} makes. */
+    public static final String OWNER = "keeper";
+
+    /** Has the grants that the manual lists for an export. */
     public static final String USER = "ladle";
+
+    /** Has the grants that the manual lists for an import. */
+    public static final String READER = "reader";
+
+    /** A reader that can also see the transactions of others. */
+    public static final String WATCHER = "watcher";
 
     public static final String PASSWORD = "maria-s3cret-pw";
 
@@ -32,6 +41,7 @@ public final class MariaDbServer implements AutoCloseable {
             "--innodb-log-file-size=32M",
             "--debug-no-sync",
             "--innodb-file-per-table=0");
+    private static final String FOR_EXPORTS = "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, INDEX, EXECUTE";
     private static final Duration STARTUP = Duration.ofMinutes(2);
 
     private static MariaDbServer shared;
@@ -48,12 +58,16 @@ public final class MariaDbServer implements AutoCloseable {
         home = Files.createTempDirectory("ladle-mariadb");
         Files.createDirectory(home.resolve("data"));
         Path users = Files.writeString(home.resolve("users.sql"), """
-                CREATE USER %1$s@'127.0.0.1' IDENTIFIED BY '%3$s', %2$s@'127.0.0.1' IDENTIFIED BY '%3$s';
-                GRANT ALL ON *.* TO %1$s@'127.0.0.1' WITH GRANT OPTION;
-                GRANT PROCESS ON *.* TO %2$s@'127.0.0.1';
-                GRANT ALL ON `test\\_%%`.* TO %2$s@'127.0.0.1';
+                GRANT ALL ON *.* TO %1$s@'127.0.0.1' IDENTIFIED BY '%6$s' WITH GRANT OPTION;
+                GRANT ALL ON `test\\_%%`.* TO %2$s@'127.0.0.1' IDENTIFIED BY '%6$s';
                 GRANT ALL ON `ladle\\_%%`.* TO %2$s@'127.0.0.1';
-                """.formatted(SUPERUSER, USER, PASSWORD));
+                GRANT %7$s ON `test\\_%%`.* TO %3$s@'127.0.0.1' IDENTIFIED BY '%6$s';
+                GRANT %7$s ON `ladle\\_%%`.* TO %3$s@'127.0.0.1';
+                GRANT SELECT ON `test\\_%%`.* TO %4$s@'127.0.0.1' IDENTIFIED BY '%6$s';
+                GRANT SELECT ON `test\\_%%`.* TO %5$s@'127.0.0.1' IDENTIFIED BY '%6$s';
+                GRANT PROCESS ON *.* TO %5$s@'127.0.0.1';
+                """.formatted(
+                        SUPERUSER, OWNER, USER, READER, WATCHER, PASSWORD, FOR_EXPORTS));
         if (launch("mariadb-install-db", List.of("--skip-test-db"), options)
                         .onExit()
                         .join()
@@ -131,13 +145,12 @@ public final class MariaDbServer implements AutoCloseable {
     public TestDatabase newDatabase() {
         String name = "test_" + databases.incrementAndGet();
         superuser().execute("CREATE DATABASE " + name);
-        return new TestDatabase(url(name), USER, PASSWORD);
+        return new TestDatabase(url(name), USER, PASSWORD, OWNER, READER);
     }
 
     /** The same database by a {@code jdbc:mysql:} URL, which MySQL's driver takes where it is installed. */
     public static TestDatabase withMySqlUrl(TestDatabase database) {
-        return new TestDatabase(
-                database.url().replace("jdbc:mariadb:", "jdbc:mysql:"), database.user(), database.password());
+        return database.withUrl(database.url().replace("jdbc:mariadb:", "jdbc:mysql:"));
     }
 
     public TestDatabase superuser() {
@@ -163,8 +176,9 @@ public final class MariaDbServer implements AutoCloseable {
         }
         command.addAll(arguments);
         command.addAll(options);
-        return new ProcessBuilder(command)
-                .redirectErrorStream(true)
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().put("TZ", "America/Los_Angeles");
+        return builder.redirectErrorStream(true)
                 .redirectOutput(home.resolve("log").toFile())
                 .start();
     }

@@ -20,11 +20,18 @@ public final class PostgresServer implements AutoCloseable {
     public static final String SUPERUSER = "postgres";
 
     /** An ordinary role, which owns every database that {@link #newDatabase} makes. */
+    public static final String OWNER = "keeper";
+
+    /** Owns nothing, and has the grants that the manual lists for an export. */
     public static final String USER = "ladle";
+
+    /** Has the grants that the manual lists for an import. */
+    public static final String READER = "reader";
 
     public static final String PASSWORD = "pg-s3cret-pw";
 
     private static final List<String> FOR_TESTS = List.of(
+            "timezone = 'America/New_York'",
             "fsync = off",
             "synchronous_commit = off",
             "full_page_writes = off",
@@ -62,7 +69,7 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     /**
-     * A server of the caller's own, which does not wait for the disk.
+     * A server of the caller's own, in the time zone of New York, which does not wait for the disk.
      *
      * @param settings more lines for postgresql.conf
      */
@@ -89,7 +96,12 @@ public final class PostgresServer implements AutoCloseable {
                 "--no-sync");
         server.configure(settings);
         server.resume();
-        server.superuser("postgres").execute("CREATE ROLE " + USER + " LOGIN PASSWORD '" + PASSWORD + "'");
+        // The owner is a member of the others, so that it can look at the tables and sessions that Ladle makes.
+        server.superuser("postgres").execute("""
+                CREATE ROLE %2$s LOGIN PASSWORD '%4$s';
+                CREATE ROLE %3$s LOGIN PASSWORD '%4$s';
+                CREATE ROLE %1$s LOGIN PASSWORD '%4$s' IN ROLE %2$s, %3$s
+                """.formatted(OWNER, USER, READER, PASSWORD));
         return server;
     }
 
@@ -128,8 +140,19 @@ public final class PostgresServer implements AutoCloseable {
     /** @param options of CREATE DATABASE, such as {@code ENCODING 'LATIN1'} */
     public TestDatabase newDatabase(String options) {
         String name = "test_" + databases.incrementAndGet();
-        superuser("postgres").execute("CREATE DATABASE " + name + " TEMPLATE template0 OWNER " + USER + " " + options);
-        return new TestDatabase(url(name), USER, PASSWORD);
+        superuser("postgres").execute("CREATE DATABASE " + name + " TEMPLATE template0 OWNER " + OWNER + " " + options);
+        TestDatabase database = new TestDatabase(url(name), USER, PASSWORD, OWNER, READER);
+        database.execute("""
+                REVOKE TEMPORARY ON DATABASE %1$s FROM PUBLIC;
+                GRANT TEMPORARY ON DATABASE %1$s TO %2$s;
+                GRANT CREATE ON SCHEMA public TO %2$s;
+                ALTER DEFAULT PRIVILEGES GRANT USAGE, CREATE ON SCHEMAS TO %2$s;
+                ALTER DEFAULT PRIVILEGES GRANT SELECT, INSERT, UPDATE, DELETE ON TABLES TO %2$s;
+                ALTER DEFAULT PRIVILEGES GRANT SELECT, UPDATE ON SEQUENCES TO %2$s;
+                ALTER DEFAULT PRIVILEGES GRANT USAGE ON SCHEMAS TO %3$s;
+                ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO %3$s
+                """.formatted(name, USER, READER));
+        return database;
     }
 
     /** Stops the server as a crash would, and keeps its data. */

@@ -13,9 +13,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** A database for one test, reached with plain JDBC so that it can check what Ladle did. It holds no connection. */
-public record TestDatabase(String url, String user, String password) {
-    /** An empty database on {@link PostgresServer#shared}, as a role that owns it and is no superuser. */
+/**
+ * A database for one test. It holds no connection, and all its roles have one password.
+ *
+ * @param user the role that Ladle is given, by {@link #flags} and {@link #settings}
+ * @param owner the role that makes fixtures and checks results, with plain JDBC
+ * @param readOnlyUser the role that {@link #readOnly} gives Ladle
+ */
+public record TestDatabase(String url, String user, String password, String owner, String readOnlyUser) {
+    /** A database with one role for everything. */
+    public TestDatabase(String url, String user, String password) {
+        this(url, user, password, user, user);
+    }
+
+    /** An empty database on {@link PostgresServer#shared}. */
     public static TestDatabase postgres() {
         return PostgresServer.shared().newDatabase();
     }
@@ -35,6 +46,21 @@ public record TestDatabase(String url, String user, String password) {
         return new TestDatabase(url, otherUser, password);
     }
 
+    /** Ladle gets a role with SELECT and nothing else, which is all that an import may need. */
+    public TestDatabase readOnly() {
+        return withUser(readOnlyUser);
+    }
+
+    /** Ladle gets that role, and the owner still makes the fixtures. */
+    public TestDatabase withUser(String otherUser) {
+        return new TestDatabase(url, otherUser, password, owner, readOnlyUser);
+    }
+
+    /** The same roles by another way, such as a proxy or a standby. */
+    public TestDatabase withUrl(String otherUrl) {
+        return new TestDatabase(otherUrl, user, password, owner, readOnlyUser);
+    }
+
     public ConnectionSettings settings() {
         return settings(DialectOptions.DEFAULT);
     }
@@ -47,9 +73,9 @@ public record TestDatabase(String url, String user, String password) {
         return List.of("--connect", url, "--username", user, "--password", password);
     }
 
-    /** A new connection, with auto-commit on. */
+    /** A new connection of the owner's, with auto-commit on. */
     public Connection connect() throws SQLException {
-        return DriverManager.getConnection(url, user, password);
+        return DriverManager.getConnection(url, owner, password);
     }
 
     /** Runs the statements on one connection, committing each. */

@@ -58,7 +58,7 @@ class ArchiveTest {
                 List.of("-i", "PATH=" + path, "JAVA_HOME=" + System.getProperty("java.home"), archive.command());
         Path out = directory.resolve("out");
 
-        env(ladle, "import", database.flags(), "--table", "source", "--target-dir", out, "--as-parquetfile");
+        env(ladle, "import", database.readOnly().flags(), "--table", "source", "--target-dir", out, "--as-parquetfile");
         env(ladle, "export", database.flags(), "--table", "copy", "--export-dir", out);
 
         assertThat(database.rows("TABLE copy ORDER BY id"))

@@ -107,7 +107,8 @@ class HiveTemplateTest {
     @Test
     void theCommandFindsHiveThroughItsEnvironment() throws IOException {
         scene.database.execute("CREATE TABLE by_environment AS SELECT 7 AS id");
-        List<String> words = Cli.words("import", scene.database.flags(), "--table", "by_environment", "--hive-import");
+        List<String> words =
+                Cli.words("import", scene.database.readOnly().flags(), "--table", "by_environment", "--hive-import");
 
         Command.run(
                         Checkout.find().command().toString(),

@@ -209,7 +209,7 @@ final class Terminal {
     /** Imports what the command reads, where no earlier one has made it, and makes room for an export's rows. */
     private void supplyInput(List<String> words) {
         String table = after("--table", words).orElse("orders");
-        List<String> importing = Cli.words("import", database.flags(), "--table", table);
+        List<String> importing = Cli.words("import", database.readOnly().flags(), "--table", table);
         for (String flag : List.of("--export-dir", "--new-data", "--onto")) {
             after(flag, words)
                     .filter(directory -> Files.notExists(Path.of(directory)))

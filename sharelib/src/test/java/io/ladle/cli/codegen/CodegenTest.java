@@ -44,7 +44,7 @@ class CodegenTest {
                 "--fields-terminated-by \\t --escaped-by \\\\ --null-string \\\\N"
             })
     void theRecordParsesWhatAnImportWroteAndPrintsItBack(String line, @TempDir Path scratch) throws Exception {
-        List<Object> flags = List.of(database.flags(), "--table", "list", line.split(" ", -1));
+        List<Object> flags = List.of(database.readOnly().flags(), "--table", "list", line.split(" ", -1));
         String source = Cli.ladle("codegen", flags, "--outdir", scratch, "--package-name", "com.example")
                 .data()
                 .get("output");

@@ -37,7 +37,7 @@ class CommandLineTest {
     }
 
     private Cli.Result importing(Object... flags) {
-        return Cli.ladle("import", database.flags(), "--target-dir", target(), flags);
+        return Cli.ladle("import", database.readOnly().flags(), "--target-dir", target(), flags);
     }
 
     @ParameterizedTest
@@ -72,7 +72,12 @@ class CommandLineTest {
     @Test
     void anOptionsFileMayHoldTheToolAndGenericOptions() throws IOException {
         Path file = Files.write(
-                scratch.resolve("options"), Cli.words("import", "-D", "ladle.where=id = 2", database.flags()));
+                scratch.resolve("options"),
+                Cli.words(
+                        "import",
+                        "-D",
+                        "ladle.where=id = 2",
+                        database.readOnly().flags()));
 
         Cli.ladle("--options-file", file, "--table", "t", "--target-dir", target())
                 .succeeds();

@@ -32,6 +32,11 @@ class LargeStagingTest extends ExportFixture {
 
     @Test
     void isEmptiedWithoutDeletingEachRow() {
+        becomeAUserWho("SELECT, INSERT, DELETE, DROP");
+        MariaDbServer.shared()
+                .superuser()
+                .execute("GRANT LOCK TABLES ON "
+                        + owner.rows("SELECT DATABASE()").get(0) + ".* TO " + database.user() + "@'127.0.0.1'");
         long before = rowsDeletedByTheServer();
 
         assertThat(export().rows()).isEqualTo(ROWS);

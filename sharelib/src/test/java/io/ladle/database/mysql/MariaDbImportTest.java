@@ -19,7 +19,7 @@ class MariaDbImportTest {
     @TempDir
     Path directory;
 
-    private final TestDatabase database = MariaDbServer.shared().newDatabase();
+    private final TestDatabase database = MariaDbServer.shared().newDatabase().withUser(MariaDbServer.WATCHER);
 
     private Cli.Result nextChunk(TestDatabase as, Object... flags) {
         return ladle(
@@ -47,7 +47,7 @@ class MariaDbImportTest {
 
             Cli.Result early = nextChunk(database, "--writer-wait", 1);
             assertThat(early.rows()).isZero();
-            assertThat(early.err()).contains("of user ladle");
+            assertThat(early.err()).contains("of user " + MariaDbServer.OWNER);
             slow.commit();
         }
 
@@ -58,11 +58,8 @@ class MariaDbImportTest {
     @Test
     void aUserWhoCannotSeeWritersIsToldTheGrant() {
         database.execute("CREATE TABLE events (id INT PRIMARY KEY) SELECT seq id FROM seq_1_to_30");
-        MariaDbServer.shared()
-                .superuser()
-                .execute("GRANT SELECT ON *.* TO reader@'127.0.0.1' IDENTIFIED BY '" + database.password() + "'");
 
-        Cli.Result first = nextChunk(database.as("reader"));
+        Cli.Result first = nextChunk(database.readOnly());
 
         assertThat(first.rows()).isEqualTo(20);
         assertThat(first.err()).contains("GRANT PROCESS");

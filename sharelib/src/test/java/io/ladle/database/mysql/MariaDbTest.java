@@ -11,7 +11,6 @@ import io.ladle.database.Dialects;
 import io.ladle.database.Selection;
 import io.ladle.database.Splitting;
 import io.ladle.database.Table;
-import io.ladle.database.Transactions;
 import io.ladle.database.TypeCase;
 import io.ladle.row.BadValueException;
 import io.ladle.testing.MariaDbServer;
@@ -19,11 +18,13 @@ import io.ladle.testing.TestDatabase;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** MariaDB through its own driver. */
 class MariaDbTest extends DialectSuite {
@@ -209,19 +210,25 @@ class MariaDbTest extends DialectSuite {
                 .containsExactly(row("3.0"), row("2.0"), row("1.0"));
     }
 
-    @Test
-    void aTableThatCannotRollBackSaysSo() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"MyISAM", "Aria", "MEMORY"})
+    void aTableThatCannotRollBackSaysSoEvenBehindAViewThatThisRoleCannotLookInto(String engine) throws Exception {
         String table = numbers(0);
-        Transactions transactions = database.publisher().transactions();
-        assertThat(transactions.whyNotAtomic(database.catalog().table(table))).isEmpty();
+        String view = createView("SELECT * FROM " + table);
+        assertThat(whyNotAtomic(table)).isEmpty();
+        assertThat(whyNotAtomic(view)).isEmpty();
 
-        execute("ALTER TABLE " + table + " ENGINE = MyISAM");
+        execute("ALTER TABLE " + table + " ENGINE = " + engine);
 
-        for (String name : List.of(table, createView("SELECT * FROM " + table))) {
-            assertThat(transactions.whyNotAtomic(database.catalog().table(name)))
-                    .get()
-                    .asString()
-                    .contains("engine is MyISAM");
-        }
+        assertThat(whyNotAtomic(table)).contains("its engine is " + engine);
+        assertThat(whyNotAtomic(view)).get().asString().contains("is a view");
+    }
+
+    private Optional<String> whyNotAtomic(String name) throws SQLException {
+        Optional<String> reason = database.publisher()
+                .transactions()
+                .whyNotAtomic(database.catalog().table(name));
+        database.connection().rollback();
+        return reason;
     }
 }

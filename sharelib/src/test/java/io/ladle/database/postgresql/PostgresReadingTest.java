@@ -66,7 +66,7 @@ class PostgresReadingTest extends DatabaseTestBase {
                 CREATE TABLE t_2a PARTITION OF t_2 FOR VALUES FROM (500) TO (3000);
                 CREATE TABLE t_2b PARTITION OF t_2 FOR VALUES FROM (3000) TO (20001);
                 INSERT INTO t SELECT generate_series(1, 20000);
-                GRANT SELECT ON t TO ladle;
+                GRANT SELECT ON t TO ladle, reader;
                 ALTER TABLE t RENAME TO\s""" + table);
 
         Plan plan = plan(all(table), Splitting.into(4));
@@ -113,7 +113,7 @@ class PostgresReadingTest extends DatabaseTestBase {
         server.as(SUPERUSER)
                 .execute(
                         "CREATE TABLE " + table + " AS SELECT generate_series(1, 5000) id, 1 secret",
-                        "GRANT SELECT (id) ON " + table + " TO ladle");
+                        "GRANT SELECT (id) ON " + table + " TO ladle, reader");
 
         List<List<List<String>>> shares =
                 plan(all(table).columns(List.of("id")), by("id", 2)).readAll();

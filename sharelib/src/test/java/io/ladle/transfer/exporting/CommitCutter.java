@@ -41,7 +41,7 @@ final class CommitCutter implements AutoCloseable {
 
     TestDatabase inFrontOf(TestDatabase database) {
         String url = database.url().replace(":" + serverPort + "/", ":" + listener.getLocalPort() + "/");
-        return new TestDatabase(url, database.user(), database.password());
+        return database.withUrl(url);
     }
 
     boolean hasCut() {

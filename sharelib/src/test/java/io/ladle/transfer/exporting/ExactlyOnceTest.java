@@ -72,16 +72,12 @@ class ExactlyOnceTest extends ExportFixture {
     }
 
     private void forbidTables() {
-        String name = database.rows("SELECT current_database()").get(0);
-        database.as(PostgresServer.SUPERUSER)
-                .execute(
-                        "ALTER DATABASE " + name + " OWNER TO " + PostgresServer.SUPERUSER,
-                        "REVOKE CREATE ON SCHEMA public FROM PUBLIC, " + PostgresServer.USER);
+        database.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC, " + PostgresServer.USER);
     }
 
     private void forbidTemporaryTables() {
         String name = database.rows("SELECT current_database()").get(0);
-        database.as(PostgresServer.SUPERUSER).execute("REVOKE TEMP ON DATABASE " + name + " FROM PUBLIC");
+        database.execute("REVOKE TEMP ON DATABASE " + name + " FROM " + PostgresServer.USER);
     }
 
     @ParameterizedTest

@@ -131,11 +131,9 @@ class PostgresLossTest extends ExportFixture {
         assertRefused(Cli.ladle("export", database.flags(), PIPES, "--call", "take", "--export-dir", input));
 
         String name = database.rows("SELECT current_database()").get(0);
-        database.as(PostgresServer.SUPERUSER)
-                .execute(
-                        "ALTER DATABASE " + name + " OWNER TO " + PostgresServer.SUPERUSER,
-                        "REVOKE TEMP ON DATABASE " + name + " FROM PUBLIC",
-                        "REVOKE CREATE ON SCHEMA public FROM PUBLIC");
+        database.execute(
+                "REVOKE TEMP ON DATABASE " + name + " FROM " + PostgresServer.USER,
+                "REVOKE CREATE ON SCHEMA public FROM " + PostgresServer.USER);
         assertRefused(exportTo("amounts", Route.STREAM, PIPES, "--update-key", "id", "--update-mode", "allowinsert"));
     }
 

@@ -167,7 +167,7 @@ class ChunkTest extends ImportFixture {
             Cli.Result held = chunk(20, "--writer-wait", 0);
 
             assertThat(held.data()).containsEntry("rows", "0").containsEntry("hasMore", "true");
-            assertThat(held.err()).contains("open transactions", database.user());
+            assertThat(held.err()).contains("open transactions", database.owner());
             slow.commit();
         }
         chunk(20).succeeds();

@@ -46,7 +46,7 @@ abstract class ImportFixture {
                 "import",
                 "-Dladle.runs.dir=" + CrashingFileSystem.uri(scratch.resolve("runs")),
                 CrashingFileSystem.settings(),
-                database.flags(),
+                database.readOnly().flags(),
                 flags);
     }
 

@@ -225,7 +225,7 @@ class ImportTest extends ImportFixture {
         Object[] onStore = {
             "import",
             CrashingFileSystem.objectStoreSettings(),
-            database.flags(),
+            database.readOnly().flags(),
             "--table",
             "t",
             "--target-dir",

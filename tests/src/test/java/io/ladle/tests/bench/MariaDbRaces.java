@@ -84,7 +84,7 @@ final class MariaDbRaces {
             return;
         }
         server = venue.keep(MariaDbServer.startWithStockSettings());
-        database = server.newDatabase();
+        database = server.newDatabase().as(MariaDbServer.OWNER);
         Warehouse postgres = venue.postgres();
         track.ladle(
                         "import",

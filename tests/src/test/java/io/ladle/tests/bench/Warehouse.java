@@ -21,7 +21,7 @@ import java.util.concurrent.Callable;
 final class Warehouse implements AutoCloseable {
     private final Venue venue;
     private final PostgresServer server = PostgresServer.startWithStockSettings();
-    private final TestDatabase database = server.newDatabase();
+    private final TestDatabase database = server.newDatabase().as(PostgresServer.OWNER);
     private final Set<Shape> created = new HashSet<>();
     private final Map<String, List<String>> expected = new HashMap<>();
     private final Set<String> provenOutputs = new HashSet<>();

@@ -42,7 +42,7 @@ abstract class HiveFixture {
                 identity,
                 tool,
                 "-Dladle.runs.dir=" + scratch.resolve("runs").toUri(),
-                database.flags(),
+                tool.equals("export") ? database.flags() : database.readOnly().flags(),
                 "--hive-home",
                 metastore.home(),
                 flags);
