@@ -1,5 +1,6 @@
 package io.ladle.cli;
 
+import io.ladle.cli.help.ToolPage;
 import io.ladle.cli.sqoop.Flag;
 import io.ladle.cli.sqoop.FlagReader;
 import io.ladle.cli.sqoop.GenericOptions;
@@ -26,7 +27,7 @@ public final class Parser {
     private List<Flag> flags = List.of();
 
     /** The flags that every tool takes. */
-    static final class OutputFlags {
+    public static final class OutputFlags {
         @Option(names = "--json", description = "Print the result as JSON.")
         boolean json;
 
@@ -45,10 +46,7 @@ public final class Parser {
                 .setSplitQuotedStrings(true)
                 .setAllowOptionsAsOptionParameters(true)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setUsageHelpWidth(120)
-                .setUsageHelpLongOptionsMaxWidth(44)
                 .setSeparator("=");
-        commandLine.getCommandSpec().usageMessage().sortOptions(false).abbreviateSynopsis(true);
     }
 
     public CommandLine commandLine() {
@@ -56,11 +54,7 @@ public final class Parser {
     }
 
     String usage() {
-        commandLine
-                .getCommandSpec()
-                .usageMessage()
-                .customSynopsis("ladle " + commandLine.getCommandName() + " [FLAGS]");
-        return commandLine.getUsageMessage().stripTrailing();
+        return new ToolPage(commandLine.getCommandSpec()).text();
     }
 
     OutputFlags output() {

@@ -2,6 +2,7 @@ package io.ladle.cli;
 
 import io.ladle.cli.audit.AuditTool;
 import io.ladle.cli.codegen.CodegenTool;
+import io.ladle.cli.help.HelpTool;
 import io.ladle.cli.inspect.EvalTool;
 import io.ladle.cli.inspect.ListTool;
 import io.ladle.cli.jobs.JobTool;
@@ -17,27 +18,7 @@ import java.util.List;
 /** The tools by name. Only the one that is called gets loaded and examined, because start-up time counts. */
 public final class Tools {
     /** In the order of the help page. */
-    public static final List<String> NAMES = List.of(
-            "import",
-            "import-all-tables",
-            "export",
-            "migrate",
-            "create-hive-table",
-            "merge",
-            "state",
-            "job",
-            "metastore",
-            "eval",
-            "list-databases",
-            "list-tables",
-            "codegen",
-            "init",
-            "install",
-            "doctor",
-            "audit",
-            "completion",
-            "version",
-            "help");
+    public static final List<String> NAMES = ToolGroup.allTools();
 
     private Tools() {}
 

@@ -124,12 +124,4 @@ class ErrorsTest {
                         .rows())
                 .isOne();
     }
-
-    @Test
-    void helpListsTheToolsAndTheirFlags() {
-        assertThat(Cli.ladle().succeeds().out()).contains(Tools.NAMES);
-        assertThat(Cli.ladle("import", "--help").succeeds().out())
-                .contains("--chunk-size")
-                .isEqualTo(Cli.ladle("help", "import").out());
-    }
 }

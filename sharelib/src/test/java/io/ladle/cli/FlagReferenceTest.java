@@ -2,6 +2,8 @@ package io.ladle.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ladle.cli.help.FlagGroup;
+import io.ladle.cli.help.ToolPage;
 import io.ladle.cli.sqoop.SqoopFlags;
 import io.ladle.cli.sqoop.SqoopFlags.Treatment;
 import io.ladle.cli.sqoop.SqoopProperties;
@@ -15,20 +17,29 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 
 class FlagReferenceTest {
     private static final Path PAGE = Path.of("../docs/flags.md");
     private static final String UPDATE =
             "./mvnw -q -pl sharelib test -Dtest='FlagReferenceTest,ActionSchemaTest' -Dladle.update";
 
+    private static final String TABLE = "\n| Flag | Meaning |\n| --- | --- |\n";
+    private static final Map<String, Map<FlagGroup, List<OptionSpec>>> FLAGS_BY_TOOL = Tools.NAMES.stream()
+            .collect(Collectors.toMap(tool -> tool, tool -> page(tool).flags()));
+
     private static final String OPENING = """
             # Flags
 
-            `ladle TOOL [FLAGS]`. `ladle help TOOL` prints one tool's flags. In a `<ladle>` action a flag is an element of the same name, and
+            Look up a flag here, or print one tool's examples and flags:
+
+            ```sh
+            ladle help import
+            ```
+
+            In a `<ladle>` action a flag is an element of the same name, and
             the property `ladle.FLAG` is a default for it. [Moving from Sqoop](moving-from-sqoop.md) has the spellings, `--options-file` and
             Hadoop's generic options.
 
@@ -46,45 +57,62 @@ class FlagReferenceTest {
                 .isEqualTo(expected);
     }
 
-    private static CommandSpec spec(String tool) {
-        return new Parser(Tools.create(tool)).commandLine().getCommandSpec();
+    private static ToolPage page(String tool) {
+        return new ToolPage(new Parser(Tools.create(tool)).commandLine().getCommandSpec());
     }
 
     private static String tools() {
-        StringBuilder text = new StringBuilder("\n## Tools\n\n| Tool | What it does |\n| --- | --- |\n");
-        for (String tool : Tools.NAMES) {
-            StringBuilder usage = new StringBuilder(tool);
-            for (PositionalParamSpec word : spec(tool).positionalParameters()) {
-                usage.append(word.required() ? " " + word.paramLabel() : " [" + word.paramLabel() + "]");
+        StringBuilder text = new StringBuilder("\n## Tools\n");
+        for (ToolGroup group : ToolGroup.values()) {
+            text.append("\n| " + group.heading() + " | What it does |\n| --- | --- |\n");
+            for (String tool : group.tools()) {
+                text.append(row("`" + page(tool).synopsis() + "`", page(tool).purpose()));
             }
-            text.append(row("`" + usage + "`", spec(tool).usageMessage().description()[0]));
         }
         return text.toString();
     }
 
-    /** Each flag appears once, under the tools that share it. */
+    /** The groups that tools share come first, and then each tool's own flags. */
     private static String flags() {
-        Map<String, List<String>> toolsByRow = new LinkedHashMap<>();
-        for (String tool : Tools.NAMES) {
-            for (OptionSpec option : spec(tool).options()) {
-                String value = option.arity().max() == 0
-                        ? ""
-                        : " " + option.paramLabel() + (option.splitRegex().isEmpty() ? "" : ",...");
-                String row = row(
-                        "`" + String.join(", ", option.names()) + value + "`", String.join(" ", option.description()));
-                if (!option.hidden()) {
-                    toolsByRow.computeIfAbsent(row, key -> new ArrayList<>()).add(tool);
-                }
+        StringBuilder text = new StringBuilder();
+        for (FlagGroup group : FlagGroup.values()) {
+            if (group != FlagGroup.OWN) {
+                text.append(sharedFlags(group));
             }
         }
-        Map<List<String>, String> rowsByTools = new LinkedHashMap<>(Map.of(Tools.NAMES, ""));
-        toolsByRow.forEach((row, tools) -> rowsByTools.merge(tools, row, String::concat));
-        StringBuilder text = new StringBuilder();
-        rowsByTools.forEach((tools, rows) -> text.append("\n## ")
-                .append(tools.equals(Tools.NAMES) ? "Every tool" : String.join(", ", tools))
-                .append("\n\n| Flag | Meaning |\n| --- | --- |\n")
-                .append(rows));
+        for (String tool : Tools.NAMES) {
+            List<String> rows = rows(tool, FlagGroup.OWN);
+            if (!rows.isEmpty()) {
+                text.append("\n## " + FlagGroup.OWN.heading(tool) + "\n" + TABLE + String.join("", rows));
+            }
+        }
         return text.toString();
+    }
+
+    /** Each flag appears once, under the tools that take it. */
+    private static String sharedFlags(FlagGroup group) {
+        Map<String, List<String>> toolsByRow = new LinkedHashMap<>();
+        for (String tool : Tools.NAMES) {
+            rows(tool, group)
+                    .forEach(row -> toolsByRow
+                            .computeIfAbsent(row, key -> new ArrayList<>())
+                            .add(tool));
+        }
+        Map<List<String>, String> rowsByTools = new LinkedHashMap<>();
+        toolsByRow.forEach((row, tools) -> rowsByTools.merge(tools, row, String::concat));
+        StringBuilder text = new StringBuilder("\n## " + group.heading("") + "\n");
+        group.manualPage().ifPresent(name -> text.append("\nExplained in [" + name + "](" + name + ").\n"));
+        rowsByTools.forEach((tools, rows) -> {
+            String takers = tools.equals(Tools.NAMES) ? "every tool" : "`" + String.join("`, `", tools) + "`";
+            text.append("\nFor " + takers + ":\n" + TABLE + rows);
+        });
+        return text.toString();
+    }
+
+    private static List<String> rows(String tool, FlagGroup group) {
+        return FLAGS_BY_TOOL.get(tool).getOrDefault(group, List.of()).stream()
+                .map(option -> row("`" + ToolPage.spelling(option) + "`", ToolPage.meaning(option)))
+                .toList();
     }
 
     private static String sqoopFlags() {

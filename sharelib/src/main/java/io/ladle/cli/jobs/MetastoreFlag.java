@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which metastore. */
-final class MetastoreFlag {
+public final class MetastoreFlag {
     static final String SITE_DEFAULT = "ladle.meta-connect";
     private static final String SQOOP_SITE_DEFAULT = "sqoop.metastore.client.autoconnect.url";
 
