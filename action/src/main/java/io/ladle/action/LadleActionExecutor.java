@@ -52,8 +52,10 @@ public class LadleActionExecutor extends JavaActionExecutor {
             ActionXml xml = new ActionXml(resolved, asWritten(workflow, action), workflow.getConf()::get);
             List<Setting> command = xml.command();
             if (InlinePasswords.occurIn(command) || InlinePasswords.occurIn(xml.properties())) {
+                LauncherFailure refusal = LauncherFailure.usage(InlinePasswords.REMEDY);
+                context.setExecutionData(FAILED_KILLED, refusal.data());
                 throw new ActionExecutorException(
-                        ActionExecutorException.ErrorType.ERROR, LauncherFailure.USAGE, InlinePasswords.REMEDY);
+                        ActionExecutorException.ErrorType.ERROR, refusal.code, refusal.message);
             }
             forLauncher.set("ladle.action.command", Setting.encode(command));
             forLauncher.set("ladle.action.prepare", Setting.encode(xml.prepare()));
@@ -158,6 +160,7 @@ public class LadleActionExecutor extends JavaActionExecutor {
             LauncherFailure failure =
                     LauncherFailure.of(action.getErrorCode(), action.getErrorMessage(), action.getExternalId());
             context.setErrorInfo(failure.code, failure.message);
+            context.setExecutionData(FAILED_KILLED, failure.data());
             killOrphans(context, action);
         }
     }

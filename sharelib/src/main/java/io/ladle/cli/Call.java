@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** What a tool has beside its own flags. Whatever is printed through it has the call's secrets masked. */
 public final class Call {
@@ -30,6 +31,7 @@ public final class Call {
     private List<Flag> flags = List.of();
     private List<String> connectorArguments = List.of();
     private boolean wantsJson;
+    private @Nullable Logging detail;
 
     Call(Invocation invocation, Cancellation cancellation) {
         this.invocation = invocation;
@@ -55,8 +57,8 @@ public final class Call {
         flags = parser.flags();
         connectorArguments = arguments.connectorArguments();
         wantsJson |= parser.output().json;
-        if (parser.output().verbose) {
-            Logging.showDetail();
+        if (parser.output().verbose && detail == null) {
+            detail = Logging.showDetail(this::note);
         }
         return parser.output().help ? Report.of(parser.usage()) : tool.run(this);
     }
@@ -125,5 +127,8 @@ public final class Call {
 
     void end() {
         display.stop();
+        if (detail != null) {
+            detail.close();
+        }
     }
 }

@@ -79,6 +79,8 @@ public final class Ladle {
             return succeed(report, call);
         } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
             call.end();
+            // Flags that are refused are never applied, this one among them.
+            output.json |= call.wantsJson() || args.contains("--json");
             return fail(e, call, output);
         }
     }
@@ -107,10 +109,12 @@ public final class Ladle {
         if (output.json) {
             call.invocation()
                     .out()
-                    .writeBytes(Json.bytes(
-                            Json.object().put("exitCode", error.exitCode()).put("error", message)));
+                    .writeBytes(Json.bytes(Json.object()
+                            .put("exitCode", error.exitCode())
+                            .put(Outcome.ERROR_CODE, error.code().id())
+                            .put("error", message)));
         }
-        return new Outcome(error.exitCode(), Map.of(), message, call.jobIds());
+        return Outcome.failed(error, message, call.jobIds());
     }
 
     private static void stopAndWait(Cancellation cancellation, CountDownLatch ended) {

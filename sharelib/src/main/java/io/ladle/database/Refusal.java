@@ -11,6 +11,8 @@ import java.io.Serializable;
 public record Refusal(Cause cause, String column, String reason) implements Serializable {
     public enum Cause {
         DUPLICATE_KEY,
+        /** Any constraint but a key's uniqueness. */
+        CONSTRAINT,
         OTHER
     }
 }

@@ -1,5 +1,6 @@
 package io.ladle.hive;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,8 +36,12 @@ final class ClientJars extends URLClassLoader {
                         Stream.of(OWN), homes.stream().map(home -> LOADERS.computeIfAbsent(home, ClientJars::of)))
                 .filter(candidate -> candidate.getResource(CLIENT) != null)
                 .findFirst()
-                .orElseThrow(() -> new FailureException("Hive's client jars are not on the class path"
-                        + (homes.isEmpty() ? "" : ", nor in " + homes.get(0).resolve("lib")) + "." + REMEDY));
+                .orElseThrow(() -> new FailureException(
+                        ErrorCode.HIVE_METASTORE,
+                        "Hive's client jars are not on the class path"
+                                + (homes.isEmpty()
+                                        ? ""
+                                        : ", nor in " + homes.get(0).resolve("lib")) + "." + REMEDY));
         Thread thread = Thread.currentThread();
         ClassLoader usual = thread.getContextClassLoader();
         thread.setContextClassLoader(loader);
@@ -50,6 +55,7 @@ final class ClientJars extends URLClassLoader {
                 throw thrown;
             }
             throw new FailureException(
+                    ErrorCode.HIVE_METASTORE,
                     "Hive's client jars are incomplete, or older than 2.3 (" + ExceptionUtils.getRootCauseMessage(e)
                             + ")." + REMEDY,
                     e);

@@ -7,6 +7,7 @@ import io.ladle.format.Formats;
 import io.ladle.format.text.TextOptions;
 import io.ladle.format.typed.TypedOptions;
 import io.ladle.hive.Storage.SerDe;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import java.nio.charset.Charset;
 import java.util.HashMap;
@@ -95,16 +96,20 @@ public final class HiveFormats {
         Map<String, String> properties = properties(table, storage);
         FileSettings settings = shared(table, storage, asked);
         if (storage.isBucketed()) {
-            throw new FailureException(table.name() + " is bucketed or skewed, and Ladle does not sort rows into"
-                    + " buckets. Import into another table, and move the rows with INSERT ... SELECT.");
+            throw new FailureException(
+                    ErrorCode.HIVE_TABLE,
+                    table.name() + " is bucketed or skewed, and Ladle does not sort rows into"
+                            + " buckets. Import into another table, and move the rows with INSERT ... SELECT.");
         }
         boolean isText = settings.format().equals(Formats.TEXT);
         if (isText) {
             require(table, properties, Map.of(HEADER_LINES, "0", ENCODING, "UTF-8"));
         } else if (properties.containsKey("avro.schema.literal") || properties.containsKey("avro.schema.url")) {
-            throw new FailureException(table.name() + " takes its columns from an Avro schema of its own, and Ladle"
-                    + " writes by the columns in the metastore. Use a table that is declared with its columns and"
-                    + " STORED AS AVRO.");
+            throw new FailureException(
+                    ErrorCode.HIVE_TABLE,
+                    table.name() + " takes its columns from an Avro schema of its own, and Ladle"
+                            + " writes by the columns in the metastore. Use a table that is declared with its columns and"
+                            + " STORED AS AVRO.");
         }
         Optional<Compression> codec = asked.option(Compression.OPTION)
                 .or(() -> Optional.ofNullable(CODEC_PROPERTIES.get(settings.format()))
@@ -150,9 +155,11 @@ public final class HiveFormats {
                         && known.getValue().inputFormat().equals(serDe.inputFormat()))
                 .map(Map.Entry::getKey)
                 .findFirst()
-                .orElseThrow(() -> new FailureException(table.name() + " is stored with " + serDe.library() + " and "
-                        + serDe.inputFormat() + ". Ladle takes tables that are stored as TEXTFILE (ROW FORMAT"
-                        + " DELIMITED), PARQUET, ORC or AVRO."));
+                .orElseThrow(() -> new FailureException(
+                        ErrorCode.HIVE_TABLE,
+                        table.name() + " is stored with " + serDe.library() + " and "
+                                + serDe.inputFormat() + ". Ladle takes tables that are stored as TEXTFILE (ROW FORMAT"
+                                + " DELIMITED), PARQUET, ORC or AVRO."));
         FileSettings settings = FileSettings.of(format).withRules(asked.rules());
         return format.equals(Formats.TEXT)
                 ? withTextOptions(settings, table, properties(table, storage))
@@ -181,8 +188,10 @@ public final class HiveFormats {
             value = Integer.parseInt(property);
         }
         if (value < 0 || value > Byte.MAX_VALUE) {
-            throw new FailureException("The delimiter \"" + property + "\" of " + table.name() + " is no ASCII"
-                    + " character. Hive would split at one byte, which is also a part of other characters.");
+            throw new FailureException(
+                    ErrorCode.HIVE_TABLE,
+                    "The delimiter \"" + property + "\" of " + table.name() + " is no ASCII"
+                            + " character. Hive would split at one byte, which is also a part of other characters.");
         }
         return Character.toString(value);
     }
@@ -190,8 +199,10 @@ public final class HiveFormats {
     private static void require(HiveTable table, Map<String, String> properties, Map<String, String> assumed) {
         assumed.forEach((key, value) -> {
             if (!properties.getOrDefault(key, value).equalsIgnoreCase(value)) {
-                throw new FailureException(table.name() + " has " + key + "=" + properties.get(key)
-                        + ", so Hive and Ladle would not find the same rows in its files. Use a table without it.");
+                throw new FailureException(
+                        ErrorCode.HIVE_TABLE,
+                        table.name() + " has " + key + "=" + properties.get(key)
+                                + ", so Hive and Ladle would not find the same rows in its files. Use a table without it.");
             }
         });
     }

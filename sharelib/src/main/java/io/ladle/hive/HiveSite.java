@@ -1,5 +1,6 @@
 package io.ladle.hive;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import java.io.IOException;
 import java.net.URL;
@@ -46,10 +47,13 @@ public record HiveSite(@Nullable Path home, Map<String, String> environment, Con
         }
         take(conf, settings);
         if (!settings.containsKey(URIS)) {
-            throw new FailureException("Ladle does not know where Hive's metastore is: "
-                    + file.map(url -> url.getPath() + " has no " + URIS).orElse("it found no " + FILE)
-                    + ". Set HIVE_CONF_DIR or HIVE_HOME, or pass -D " + URIS + "=thrift://HOST:9083. In an Oozie"
-                    + " action, put that property in <configuration>, or name " + FILE + " in <job-xml>.");
+            throw new FailureException(
+                    ErrorCode.HIVE_METASTORE,
+                    "Ladle does not know where Hive's metastore is: "
+                            + file.map(url -> url.getPath() + " has no " + URIS).orElse("it found no " + FILE)
+                            + ". Set HIVE_CONF_DIR or HIVE_HOME, or pass -D " + URIS
+                            + "=thrift://HOST:9083. In an Oozie"
+                            + " action, put that property in <configuration>, or name " + FILE + " in <job-xml>.");
         }
         useToken(user, settings);
         return settings;

@@ -1,5 +1,6 @@
 package io.ladle.hive;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import java.util.List;
 import java.util.Map;
@@ -27,18 +28,23 @@ public record HiveTable(
      */
     public static void requirePlain(HiveName name, String kind, Map<String, String> parameters) {
         if (kind.endsWith("VIEW")) {
-            throw new FailureException(name + " is a view. Ladle reads and writes the files of tables.");
+            throw new FailureException(
+                    ErrorCode.HIVE_TABLE, name + " is a view. Ladle reads and writes the files of tables.");
         }
         if (Boolean.parseBoolean(parameters.get("transactional"))) {
-            throw new FailureException(name + " is a transactional table. Its rows are what Hive makes of base and"
-                    + " delta files under its own locks, so reading or adding files directly would give wrong results."
-                    + " Use an external table, and move the rows with INSERT ... SELECT.");
+            throw new FailureException(
+                    ErrorCode.HIVE_TABLE,
+                    name + " is a transactional table. Its rows are what Hive makes of base and"
+                            + " delta files under its own locks, so reading or adding files directly would give wrong results."
+                            + " Use an external table, and move the rows with INSERT ... SELECT.");
         }
         String engine = parameters.getOrDefault("storage_handler", parameters.get("table_type"));
         if (engine != null || "delta".equalsIgnoreCase(parameters.get("spark.sql.sources.provider"))) {
-            throw new FailureException(name + " is kept by " + (engine == null ? "Delta Lake" : engine)
-                    + ", so its rows are not simply the files in its directory. Use an external table, and move the"
-                    + " rows with INSERT ... SELECT.");
+            throw new FailureException(
+                    ErrorCode.HIVE_TABLE,
+                    name + " is kept by " + (engine == null ? "Delta Lake" : engine)
+                            + ", so its rows are not simply the files in its directory. Use an external table, and move the"
+                            + " rows with INSERT ... SELECT.");
         }
     }
 }

@@ -4,6 +4,7 @@ import io.ladle.row.BadValueException;
 import io.ladle.row.Bounds;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Kind;
 import io.ladle.row.RowBatch;
@@ -78,8 +79,10 @@ public record HiveType(String name, ColumnType type, Bounds bounds) {
      */
     public static HiveType of(HiveColumn column, HiveName table) {
         return parse(column.type())
-                .orElseThrow(() -> new FailureException("The column " + column.name() + " of " + table
-                        + " has the type " + column.type() + ". Ladle moves only single, plain values."));
+                .orElseThrow(() -> new FailureException(
+                        ErrorCode.HIVE_TABLE,
+                        "The column " + column.name() + " of " + table + " has the type " + column.type()
+                                + ". Ladle moves only single, plain values."));
     }
 
     /**

@@ -17,13 +17,13 @@ public final class BadValueException extends FailureException {
      *     the column keeps 2. Pass --allow-loss rounding to round it."
      */
     public BadValueException(int row, int column, String value, String problem) {
-        super("The value " + quote(value) + " " + problem);
+        super(ErrorCode.BAD_VALUE, "The value " + quote(value) + " " + problem);
         this.row = row;
         this.column = column;
     }
 
     private BadValueException(int row, int column, String message) {
-        super(message);
+        super(ErrorCode.BAD_VALUE, message);
         this.row = row;
         this.column = column;
     }

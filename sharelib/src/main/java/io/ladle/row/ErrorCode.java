@@ -1,10 +1,37 @@
 package io.ladle.row;
 
-/** Why a run failed, for monitors and workflows. An id is public once it is released, and keeps its meaning. */
+/** Why a run failed, for monitors and workflows. An id is public once it is released, and keeps its meaning. docs/errors.md explains each. */
 public enum ErrorCode {
     USAGE("usage"),
     FAILURE("failure"),
     TEMPORARY("temporary"),
+    INTERNAL("internal"),
+    SEVERAL("several"),
+    SQOOP_UNSUPPORTED("sqoop-unsupported"),
+    CANCELLED("cancelled"),
+    BUSY("busy"),
+    OUT_OF_MEMORY("out-of-memory"),
+    FILE_SYSTEM("file-system"),
+    JOB_FAILED("job-failed"),
+    DRIVER_MISSING("driver-missing"),
+    CONNECTION_FAILED("connection-failed"),
+    CONNECTION_LOST("connection-lost"),
+    AUTHENTICATION("authentication"),
+    PERMISSION_DENIED("permission-denied"),
+    DEADLOCK("deadlock"),
+    TIMEOUT("timeout"),
+    DATABASE("database"),
+    NO_SUCH_TABLE("no-such-table"),
+    NO_SUCH_COLUMN("no-such-column"),
+    BAD_FILE("bad-file"),
+    BAD_VALUE("bad-value"),
+    CONSTRAINT_VIOLATION("constraint-violation"),
+    TOO_MANY_REJECTS("too-many-rejects"),
+    COUNT_MISMATCH("count-mismatch"),
+    OUTCOME_UNKNOWN("outcome-unknown"),
+    RERUN("rerun"),
+    HIVE_METASTORE("hive-metastore"),
+    HIVE_TABLE("hive-table"),
 
     DATASET_FILE_MISSING("dataset-file-missing"),
     DATASET_FILE_CHANGED("dataset-file-changed"),

@@ -21,8 +21,9 @@ public final class Names {
      */
     public static String resolve(String what, String typed, Collection<String> names) {
         return find(what, typed, names)
-                .orElseThrow(() ->
-                        new FailureException("There is no " + what + " \"" + typed + "\"." + suggestion(typed, names)));
+                .orElseThrow(() -> new FailureException(
+                        what.equals("column") ? ErrorCode.NO_SUCH_COLUMN : ErrorCode.NO_SUCH_TABLE,
+                        "There is no " + what + " \"" + typed + "\"." + suggestion(typed, names)));
     }
 
     /** As {@link #resolve}, but empty when nothing matches. */

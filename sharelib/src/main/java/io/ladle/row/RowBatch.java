@@ -194,8 +194,10 @@ public final class RowBatch {
 
     /** The error for a row past {@link #MAX_ROW_BYTES}, for readers that can tell before they hold it all. */
     public static FailureException rowTooLarge() {
-        return new FailureException("A row is larger than " + (MAX_ROW_BYTES >> 20)
-                + " MiB, an eighth of the JVM's heap. Give Ladle a larger heap, for instance with LADLE_OPTS=-Xmx2g.");
+        return new FailureException(
+                ErrorCode.OUT_OF_MEMORY,
+                "A row is larger than " + (MAX_ROW_BYTES >> 20)
+                        + " MiB, an eighth of the JVM's heap. Give Ladle a larger heap, for instance with LADLE_OPTS=-Xmx2g.");
     }
 
     private void grow(int length) {

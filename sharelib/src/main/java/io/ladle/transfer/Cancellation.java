@@ -1,5 +1,6 @@
 package io.ladle.transfer;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.row.TransientException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,7 +40,7 @@ public final class Cancellation {
 
     public void check() {
         if (cancelled) {
-            throw new TransientException("Stopped before the end.");
+            throw new TransientException(ErrorCode.CANCELLED, "Stopped before the end.");
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.ladle.transfer;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
 import io.ladle.row.TransientException;
@@ -15,8 +16,9 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.ipc.RetriableException;
 import org.apache.hadoop.ipc.StandbyException;
+import org.apache.hadoop.security.AccessControlException;
 
-/** Turns whatever a transfer threw into a message and an exit code. */
+/** Turns whatever a transfer threw into a message, an error code and an exit code. */
 public final class Errors {
     private static final List<Class<? extends Exception>> PASSING = List.of(
             SocketException.class,
@@ -36,16 +38,28 @@ public final class Errors {
             }
         }
         if (chain.stream().anyMatch(OutOfMemoryError.class::isInstance)) {
-            return new FailureException("Ladle ran out of memory. Give it a larger heap, or lower -m.", error);
+            return new FailureException(
+                    ErrorCode.OUT_OF_MEMORY, "Ladle ran out of memory. Give it a larger heap, or lower -m.", error);
         }
         for (Throwable link : chain) {
             if (link instanceof IOException failure) {
+                ErrorCode code =
+                        chain.stream().anyMatch(Errors::isDenial) ? ErrorCode.PERMISSION_DENIED : ErrorCode.FILE_SYSTEM;
                 return chain.stream().anyMatch(Errors::mayPass)
-                        ? new TransientException(describe(failure), error)
-                        : new FailureException(describe(failure), error);
+                        ? new TransientException(code, describe(failure), error)
+                        : new FailureException(code, describe(failure), error);
             }
         }
-        return new FailureException("Unexpected error: " + error + ". --verbose shows where.", error);
+        return new FailureException(
+                ErrorCode.INTERNAL, "Unexpected error: " + error + ". --verbose shows where.", error);
+    }
+
+    private static boolean isDenial(Throwable error) {
+        return error instanceof AccessDeniedException
+                || error instanceof AccessControlException
+                // Java's older file classes tell the reason only in the system's words.
+                || (error instanceof FileNotFoundException
+                        && String.valueOf(error.getMessage()).endsWith("(Permission denied)"));
     }
 
     private static boolean mayPass(Throwable error) {

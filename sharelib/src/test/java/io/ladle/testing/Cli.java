@@ -6,6 +6,7 @@ import io.ladle.cli.Invocation;
 import io.ladle.cli.Ladle;
 import io.ladle.cli.Outcome;
 import io.ladle.format.Conventions;
+import io.ladle.row.ErrorCode;
 import io.ladle.store.RunIdentity;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -29,6 +30,12 @@ public final class Cli {
         /** Asserts the exit code, and returns the message. */
         public String failsWith(int exitCode) {
             assertThat(outcome.exitCode()).as(out + err).isEqualTo(exitCode);
+            return outcome.message();
+        }
+
+        /** Asserts the error code, and returns the message. */
+        public String failsWith(ErrorCode code) {
+            assertThat(outcome.data()).as(out + err).containsEntry(Outcome.ERROR_CODE, code.id());
             return outcome.message();
         }
 

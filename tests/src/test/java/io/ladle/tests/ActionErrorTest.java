@@ -4,6 +4,7 @@ import static io.ladle.tests.Scene.CONNECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.sandbox.Cluster;
 import io.ladle.sandbox.MiniOozie;
 import io.ladle.sandbox.Workflow;
@@ -31,11 +32,13 @@ class ActionErrorTest {
         scene = new Scene(cluster);
     }
 
-    private static WorkflowAction failure(Workflow job, String code, int retries) throws OozieClientException {
+    private static WorkflowAction failure(Workflow job, String code, ErrorCode cause, int retries)
+            throws OozieClientException, IOException {
         assertThat(job.await()).isEqualTo(WorkflowJob.Status.KILLED);
         WorkflowAction action = job.node("ladle");
         assertThat(action.getErrorCode()).as(action.getErrorMessage()).isEqualTo(code);
         assertThat(action.getUserRetryCount()).isEqualTo(retries);
+        assertThat(job.data("ladle")).containsEntry("errorCode", cause.id());
         return action;
     }
 
@@ -44,17 +47,40 @@ class ActionErrorTest {
         cluster.hdfs().write(scene.directory + "/password", "wr0ng-marker");
         Workflow job = scene.runAction(IMPORT);
 
-        String message = failure(job, "LADLE_FAILED", 0).getErrorMessage();
-        assertThat(message).contains("password authentication failed").doesNotContain("Exception", "ladle exit");
+        String message =
+                failure(job, "LADLE_FAILED", ErrorCode.AUTHENTICATION, 0).getErrorMessage();
+        assertThat(message)
+                .contains("password authentication failed")
+                .doesNotContain("Exception", "ladle exit", "[authentication]");
         assertThat(job.node("fail").getErrorMessage()).isEqualTo(message);
         assertThat(job.launcherLog("ladle") + job.log()).doesNotContain("wr0ng-marker");
+    }
+
+    @Test
+    void theErrorPathReadsTheCodeOfAMapTasksFailure() throws Exception {
+        scene.database.execute("CREATE TABLE t (id integer)");
+        cluster.hdfs().write(scene.directory + "/in/part-0", "1\nx\n");
+        String export = "<export>" + CONNECT
+                + "<table>t</table><export-dir>${dir}/in</export-dir><run-on>yarn</run-on></export>";
+
+        Workflow job = scene.run(
+                Scene.node("ladle", export, "end")
+                                .replace("<ok to=\"end\"/><error to=\"fail\"/>", "<ok to='fail'/><error to='tell'/>")
+                        + "<kill name='tell'><message>${wf:errorCode('ladle')} ${wf:actionData('ladle')['errorCode']}</message></kill>");
+
+        failure(job, "LADLE_FAILED", ErrorCode.BAD_VALUE, 0);
+        assertThat(job.node("tell").getErrorMessage()).isEqualTo("LADLE_FAILED bad-value");
+        assertThat(job.launcherLog("ladle"))
+                .contains("Claimed the staged rows", "Fenced ladle_s", "Cleaned up after")
+                .doesNotContain(scene.database.password());
     }
 
     @Test
     void aWrongFlagIsNotRetriedAndPreparesNothing() throws Exception {
         Workflow job = scene.runAction(IMPORT + "<arg>--tabel</arg><prepare><mkdir path='${dir}/made'/></prepare>");
 
-        assertThat(failure(job, "LADLE_USAGE", 0).getErrorMessage()).contains("--tabel");
+        assertThat(failure(job, "LADLE_USAGE", ErrorCode.USAGE, 0).getErrorMessage())
+                .contains("--tabel");
         assertThat(cluster.hdfs().exists(scene.directory + "/made")).isFalse();
     }
 
@@ -64,7 +90,8 @@ class ActionErrorTest {
             scene.properties.put("jdbcUrl", server.url("postgres"));
             server.crash();
 
-            assertThat(failure(scene.runAction(IMPORT), "JA018", 1).getErrorMessage())
+            assertThat(failure(scene.runAction(IMPORT), "JA018", ErrorCode.CONNECTION_FAILED, 1)
+                            .getErrorMessage())
                     .contains("refused");
         }
     }
@@ -74,7 +101,7 @@ class ActionErrorTest {
         scene.properties.put("jdbcUrl", scene.database.url() + "?password=inline-marker");
         Workflow job = scene.runAction(IMPORT);
 
-        WorkflowAction action = failure(job, "LADLE_USAGE", 0);
+        WorkflowAction action = failure(job, "LADLE_USAGE", ErrorCode.USAGE, 0);
         assertThat(action.getErrorMessage()).contains("<password-file>").doesNotContain("inline-marker");
         assertThat(action.getExternalId()).isNull();
     }
@@ -84,7 +111,8 @@ class ActionErrorTest {
         Workflow job = scene.runAction(IMPORT
                 + "<configuration><property><name>ladle.password</name><value>x</value></property></configuration>");
 
-        assertThat(failure(job, "LADLE_USAGE", 0).getErrorMessage()).contains("holds a password");
+        assertThat(failure(job, "LADLE_USAGE", ErrorCode.USAGE, 0).getErrorMessage())
+                .contains("holds a password");
     }
 
     @Test
@@ -102,7 +130,8 @@ class ActionErrorTest {
                 <prepare><delete path="${dir}/out/*"/></prepare>
                 """);
 
-        assertThat(failure(job, "LADLE_USAGE", 0).getErrorMessage()).contains("the rows that earlier runs imported");
+        assertThat(failure(job, "LADLE_USAGE", ErrorCode.USAGE, 0).getErrorMessage())
+                .contains("the rows that earlier runs imported");
         assertThat(cluster.hdfs().exists(earlier)).isTrue();
     }
 
@@ -113,7 +142,8 @@ class ActionErrorTest {
         assertThat(java.toFile().setExecutable(true)).isTrue();
         scene.properties.put("oozie.action.ladle.java.home", jdk.toString());
 
-        assertThat(failure(scene.runAction(IMPORT), "LADLE_FAILED", 0).getErrorMessage())
+        assertThat(failure(scene.runAction(IMPORT), "LADLE_FAILED", ErrorCode.JOB_FAILED, 0)
+                        .getErrorMessage())
                 .contains("could not start");
         assertThat(jdk.resolve("called")).exists();
     }
@@ -122,7 +152,8 @@ class ActionErrorTest {
     void aMissingSharelibIsNamed() throws Exception {
         scene.properties.put("oozie.use.system.libpath", "false");
 
-        assertThat(failure(scene.runAction(IMPORT), "LADLE_USAGE", 0).getErrorMessage())
+        assertThat(failure(scene.runAction(IMPORT), "LADLE_USAGE", ErrorCode.USAGE, 0)
+                        .getErrorMessage())
                 .contains("ladle.jar is not in the sharelib");
     }
 }

@@ -1,6 +1,7 @@
 package io.ladle.cli.flags;
 
 import io.ladle.cli.Call;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.UsageException;
 import io.ladle.store.Volume;
@@ -60,7 +61,8 @@ public final class PasswordFlags {
     private static String fromFile(Path path, Call call) throws IOException {
         byte[] content = Volume.of(path, call.conf())
                 .read(path)
-                .orElseThrow(() -> new FailureException("The password file " + path + " does not exist."));
+                .orElseThrow(() -> new FailureException(
+                        ErrorCode.AUTHENTICATION, "The password file " + path + " does not exist."));
         String text = StringUtils.removeStart(new String(content, StandardCharsets.UTF_8), "\uFEFF");
         return StringUtils.stripEnd(text, "\r\n");
     }
@@ -68,9 +70,11 @@ public final class PasswordFlags {
     private static String fromAlias(String name, Call call) throws IOException {
         char[] password = call.conf().getPasswordFromCredentialProviders(name);
         if (password == null) {
-            throw new FailureException("No credential store holds the alias \"" + name + "\". Check "
-                    + "hadoop.security.credential.provider.path, which is \""
-                    + call.conf().get("hadoop.security.credential.provider.path", "") + "\".");
+            throw new FailureException(
+                    ErrorCode.AUTHENTICATION,
+                    "No credential store holds the alias \"" + name + "\". Check "
+                            + "hadoop.security.credential.provider.path, which is \""
+                            + call.conf().get("hadoop.security.credential.provider.path", "") + "\".");
         }
         return new String(password);
     }

@@ -13,7 +13,6 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -39,12 +38,17 @@ record Launcher(Configuration settings, Configuration conf) {
         Outcome run() throws IOException;
     }
 
-    /** The launcher reports an exit code or a message, never both. The executor takes this message apart. */
+    /** The launcher reports an exit code or a message, never both, and no data. The executor takes this message apart. */
     private static final class Exit extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
         Exit(Outcome outcome) {
-            super("ladle exit " + outcome.exitCode() + ": " + outcome.message(), null, false, false);
+            super(
+                    "ladle exit " + outcome.exitCode() + ": [" + outcome.data().get(Outcome.ERROR_CODE) + "] "
+                            + outcome.message(),
+                    null,
+                    false,
+                    false);
         }
     }
 
@@ -81,7 +85,7 @@ record Launcher(Configuration settings, Configuration conf) {
             return work.run();
         } catch (IOException | RuntimeException e) {
             LadleException error = Errors.explain(e);
-            return new Outcome(error.exitCode(), Map.of(), error.getMessage(), List.of());
+            return Outcome.failed(error, error.getMessage(), List.of());
         }
     }
 

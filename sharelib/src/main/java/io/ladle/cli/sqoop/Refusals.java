@@ -1,5 +1,6 @@
 package io.ladle.cli.sqoop;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.row.UsageException;
 
 /** The wording for what Sqoop does and Ladle does not. */
@@ -13,16 +14,14 @@ public final class Refusals {
     public static final String JDBC_METASTORE = "A metastore is a directory. Copy the jobs there with \"ladle metastore"
             + " --copy\", and set ladle.meta-connect to it in ladle-site.xml; it then stands in for the URL.";
 
-    private static final String NOT_SUPPORTED = " is not supported. ";
-
     private Refusals() {}
 
     public static UsageException of(String what, String advice) {
-        return new UsageException(what + NOT_SUPPORTED + advice);
+        return new UsageException(ErrorCode.SQOOP_UNSUPPORTED, what + " is not supported. " + advice);
     }
 
     /** Whether the error refuses something by name, as opposed to not understanding it. */
     public static boolean isOne(UsageException error) {
-        return error.getMessage().contains(NOT_SUPPORTED);
+        return error.code() == ErrorCode.SQOOP_UNSUPPORTED;
     }
 }

@@ -1,6 +1,7 @@
 package io.ladle.database.jdbc;
 
 import io.ladle.database.ConnectionSettings;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.UsageException;
 import java.sql.Connection;
@@ -47,10 +48,12 @@ public final class Drivers {
         if (installed) {
             throw new UsageException("The JDBC driver does not understand the URL " + settings + ". Check --connect.");
         }
-        throw new FailureException("There is no JDBC driver for " + settings
-                + (names.isEmpty() ? "" : " (" + names.get(0) + " was not found)")
-                + ". Put the driver's jar beside ladle.jar: under Oozie, in the ladle sharelib or in the workflow's lib"
-                + " directory.");
+        throw new FailureException(
+                ErrorCode.DRIVER_MISSING,
+                "There is no JDBC driver for " + settings
+                        + (names.isEmpty() ? "" : " (" + names.get(0) + " was not found)")
+                        + ". Put the driver's jar beside ladle.jar: under Oozie, in the ladle sharelib or in the workflow's lib"
+                        + " directory.");
     }
 
     /** The driver of that class, if its jar is there. */

@@ -1,6 +1,7 @@
 package io.ladle.database.jdbc;
 
 import io.ladle.database.ConnectionSettings;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
 import io.ladle.row.TransientException;
@@ -11,14 +12,27 @@ import java.net.UnknownHostException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
+import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Words a driver's errors, and tells those that may pass from those that will not. */
 public class JdbcErrors {
     private static final int DEEPEST_CAUSE = 10;
+    private static final Map<String, ErrorCode> BY_CLASS = Map.of(
+            "08",
+            ErrorCode.CONNECTION_LOST,
+            "22",
+            ErrorCode.BAD_VALUE,
+            "23",
+            ErrorCode.CONSTRAINT_VIOLATION,
+            "28",
+            ErrorCode.AUTHENTICATION);
 
     private final ConnectionSettings settings;
 
@@ -27,11 +41,11 @@ public class JdbcErrors {
     }
 
     public final LadleException explain(SQLException error) {
-        return classify(error, "The database reported: ");
+        return classify(error, "The database reported: ", UnaryOperator.identity());
     }
 
     public final LadleException explainConnecting(SQLException error) {
-        return classify(error, "Cannot connect to " + settings + ": ");
+        return classify(error, "Cannot connect to " + settings + ": ", JdbcErrors::whileConnecting);
     }
 
     /** Whether the same work may succeed later: a lost connection, a deadlock, a server that is starting. */
@@ -42,6 +56,23 @@ public class JdbcErrors {
                 // 08004 is a server that answered and refused.
                 || (state(error).startsWith("08") && !state(error).equals("08004"))
                 || networkFault(error).isPresent();
+    }
+
+    /** By the SQL states of the standard, of ODBC and of H2. A dialect knows its own numbers besides. */
+    protected ErrorCode code(SQLException error) {
+        if (error instanceof SQLTimeoutException || causes(error).anyMatch(SocketTimeoutException.class::isInstance)) {
+            return ErrorCode.TIMEOUT;
+        }
+        if (networkFault(error).isPresent()) {
+            return ErrorCode.CONNECTION_LOST;
+        }
+        return switch (state(error)) {
+            case "40001" -> ErrorCode.DEADLOCK;
+            case "42501", "90096" -> ErrorCode.PERMISSION_DENIED;
+            case "42S02", "42S03", "42S04" -> ErrorCode.NO_SUCH_TABLE;
+            case "42S22", "42703" -> ErrorCode.NO_SUCH_COLUMN;
+            default -> BY_CLASS.getOrDefault(StringUtils.left(state(error), 2), ErrorCode.DATABASE);
+        };
     }
 
     /** The driver's message, without what would not help the user. */
@@ -62,7 +93,7 @@ public class JdbcErrors {
         return Stream.iterate(error, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
     }
 
-    private LadleException classify(SQLException reported, String opening) {
+    private LadleException classify(SQLException reported, String opening, UnaryOperator<ErrorCode> narrowing) {
         // A failed batch keeps the server's own error next in the chain.
         SQLException error = Objects.requireNonNullElse(
                 reported instanceof BatchUpdateException ? reported.getNextException() : null, reported);
@@ -78,7 +109,16 @@ public class JdbcErrors {
         // The driver's own exception may quote the URL, and a stack trace would print it.
         SQLException scrubbed = new SQLException(text, error.getSQLState(), error.getErrorCode());
         scrubbed.setStackTrace(error.getStackTrace());
-        return isTransient(error) ? new TransientException(message, scrubbed) : new FailureException(message, scrubbed);
+        ErrorCode code = narrowing.apply(code(error));
+        return isTransient(error)
+                ? new TransientException(code, message, scrubbed)
+                : new FailureException(code, message, scrubbed);
+    }
+
+    private static ErrorCode whileConnecting(ErrorCode code) {
+        return code == ErrorCode.AUTHENTICATION || code == ErrorCode.PERMISSION_DENIED
+                ? code
+                : ErrorCode.CONNECTION_FAILED;
     }
 
     private static Optional<Throwable> networkFault(SQLException error) {

@@ -41,8 +41,14 @@ public class JdbcTransactions implements Transactions {
     public final Optional<Refusal> refusal(SQLException reported) {
         SQLException error = Objects.requireNonNullElse(
                 reported instanceof BatchUpdateException ? reported.getNextException() : null, reported);
-        Refusal.Cause cause = isDuplicateKey(error) ? Refusal.Cause.DUPLICATE_KEY : Refusal.Cause.OTHER;
-        return isAboutARow(error) ? Optional.of(describe(error, cause)) : Optional.empty();
+        return isAboutARow(error) ? Optional.of(describe(error, cause(error))) : Optional.empty();
+    }
+
+    private Refusal.Cause cause(SQLException error) {
+        if (isDuplicateKey(error)) {
+            return Refusal.Cause.DUPLICATE_KEY;
+        }
+        return JdbcErrors.state(error).startsWith("23") ? Refusal.Cause.CONSTRAINT : Refusal.Cause.OTHER;
     }
 
     protected boolean isAboutARow(SQLException error) {

@@ -1,5 +1,6 @@
 package io.ladle.database.jdbc;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowWriter;
@@ -29,8 +30,10 @@ public final class JdbcWriter implements RowWriter {
     /** The count of a load, if the database took as many rows as it was sent. */
     public static long checkedCount(long sent, long taken) {
         if (sent != taken) {
-            throw new FailureException("The database was sent " + sent + " rows and counted " + taken
-                    + ". A trigger, a rule or an index on the table may be dropping or redirecting rows.");
+            throw new FailureException(
+                    ErrorCode.COUNT_MISMATCH,
+                    "The database was sent " + sent + " rows and counted " + taken
+                            + ". A trigger, a rule or an index on the table may be dropping or redirecting rows.");
         }
         return taken;
     }

@@ -1,6 +1,7 @@
 package io.ladle.database.jdbc;
 
 import io.ladle.database.OpenWriters;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.TransientException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -50,7 +51,7 @@ public final class OpenTransactions {
             Thread.sleep(Math.max(1, millis));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new TransientException("Interrupted while waiting for open transactions.", e);
+            throw new TransientException(ErrorCode.CANCELLED, "Interrupted while waiting for open transactions.", e);
         }
     }
 }

@@ -4,6 +4,7 @@ import io.ladle.database.Catalog;
 import io.ladle.database.Selection;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Names;
 import io.ladle.row.Schema;
@@ -103,11 +104,14 @@ public abstract class SearchingCatalog implements Catalog {
         Optional<String> named = namedSchema(reading);
         if (named.isPresent() && searched.isEmpty()) {
             return new FailureException(
+                    ErrorCode.NO_SUCH_TABLE,
                     "There is no schema \"" + named.get() + "\"." + Names.suggestion(named.get(), schemas()));
         }
         String place = String.join(" or ", searched);
-        return new FailureException("There is no table \"" + reading.name() + "\""
-                + (place.isEmpty() ? "." : " in " + place + ".")
-                + Names.suggestion(reading.name(), seen));
+        return new FailureException(
+                ErrorCode.NO_SUCH_TABLE,
+                "There is no table \"" + reading.name() + "\""
+                        + (place.isEmpty() ? "." : " in " + place + ".")
+                        + Names.suggestion(reading.name(), seen));
     }
 }

@@ -6,6 +6,7 @@ import io.ladle.database.Snapshot;
 import io.ladle.database.Splitting;
 import io.ladle.database.Table;
 import io.ladle.row.Column;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Names;
 import io.ladle.row.Schema;
@@ -182,6 +183,7 @@ public class Splitter {
                 // Only the database can tell a pseudo-column, such as ctid, from a slip.
                 if (NAME.matcher(typed).matches()) {
                     throw new FailureException(
+                            ErrorCode.NO_SUCH_COLUMN,
                             "There is no column \"" + typed + "\"." + Names.suggestion(typed, columns.names()));
                 }
                 throw e;

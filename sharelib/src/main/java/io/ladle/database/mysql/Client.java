@@ -2,6 +2,7 @@ package io.ladle.database.mysql;
 
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.jdbc.Drivers;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
@@ -176,6 +177,7 @@ enum Client {
 
     static FailureException unknownRelease(ReflectiveOperationException cause) {
         return new FailureException(
+                ErrorCode.DRIVER_MISSING,
                 "Ladle cannot use this release of the driver. Use MariaDB Connector/J 3, or MySQL Connector/J 8 or later.",
                 cause);
     }

@@ -2,6 +2,7 @@ package io.ladle.database.mysql;
 
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.jdbc.JdbcErrors;
+import io.ladle.row.ErrorCode;
 import java.sql.SQLException;
 import java.util.Set;
 
@@ -21,12 +22,15 @@ final class MySqlErrors extends JdbcErrors {
     /** Too many connections, a shutdown, a lock not granted in time, a table that was just altered, a killed connection. */
     private static final Set<Integer> TRANSIENT = Set.of(1040, 1203, 1226, 1053, LOCK_TIMEOUT, 1412, 1927);
 
+    /** A repeated key, NULL where none may be, a foreign key, and a check of MySQL and of MariaDB. */
+    private static final Set<Integer> CONSTRAINTS = Set.of(DUPLICATE_KEY, 1048, 1263, 1452, 3819, 4025);
+
     MySqlErrors(ConnectionSettings settings) {
         super(settings);
     }
 
     static SQLException ofWarning(int code, String message) {
-        return new SQLException(message, code == DUPLICATE_KEY ? "23000" : "22000", code);
+        return new SQLException(message, CONSTRAINTS.contains(code) ? "23000" : "22000", code);
     }
 
     /** MariaDB's driver calls every error of the class HY000 a transient fault of the connection. */
@@ -50,6 +54,17 @@ final class MySqlErrors extends JdbcErrors {
             case PACKET_TOO_LARGE -> "A row is larger than the server's max_allowed_packet.";
             case LOCK_TIMEOUT -> "Another session holds a lock on the table or on some of its rows.";
             default -> super.advice(error);
+        };
+    }
+
+    @Override
+    protected ErrorCode code(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 1044, 1142, 1143, NEEDS_PRIVILEGE, 1370 -> ErrorCode.PERMISSION_DENIED;
+            case LOCK_TIMEOUT, 1969, 3024 -> ErrorCode.TIMEOUT;
+            case 1053, 1927 -> ErrorCode.CONNECTION_LOST;
+            case PACKET_TOO_LARGE -> ErrorCode.DATABASE;
+            default -> super.code(error);
         };
     }
 }

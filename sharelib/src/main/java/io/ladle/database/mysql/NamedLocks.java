@@ -2,6 +2,7 @@ package io.ladle.database.mysql;
 
 import io.ladle.database.Locks;
 import io.ladle.database.jdbc.Session;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.TransientException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -18,7 +19,8 @@ record NamedLocks(Session session, String database) implements Locks {
     /** Waits until the lock is free. */
     void lock(String name) throws SQLException {
         if (!acquire(name, Duration.ofDays(1).toSeconds())) {
-            throw new TransientException("Another export into " + database + "." + name + " has not ended.");
+            throw new TransientException(
+                    ErrorCode.BUSY, "Another export into " + database + "." + name + " has not ended.");
         }
     }
 

@@ -2,6 +2,7 @@ package io.ladle.database.oracle;
 
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.jdbc.JdbcErrors;
+import io.ladle.row.ErrorCode;
 import java.sql.SQLException;
 import java.util.Set;
 
@@ -57,6 +58,20 @@ final class OracleErrors extends JdbcErrors {
             case 17056 -> "Put Oracle's orai18n.jar beside the driver's jar.";
             case 32795 -> "The column is GENERATED ALWAYS, so it takes no value. Leave it out with --columns.";
             default -> super.advice(error);
+        };
+    }
+
+    @Override
+    protected ErrorCode code(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 1017, 28000, 28001 -> ErrorCode.AUTHENTICATION;
+            case 1031, 41900 -> ErrorCode.PERMISSION_DENIED;
+            case 942 -> ErrorCode.NO_SUCH_TABLE;
+            case 904 -> ErrorCode.NO_SUCH_COLUMN;
+            case 60, 8177 -> ErrorCode.DEADLOCK;
+            case 54, 30006 -> ErrorCode.TIMEOUT;
+            case 1089, 3113, 3114 -> ErrorCode.CONNECTION_LOST;
+            default -> super.code(error);
         };
     }
 }

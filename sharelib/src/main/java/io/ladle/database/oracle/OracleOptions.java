@@ -1,6 +1,7 @@
 package io.ladle.database.oracle;
 
 import io.ladle.database.DialectOptions;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.UsageException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -54,8 +55,10 @@ public record OracleOptions(DialectOptions options) {
         options.vendorProperties().forEach((name, value) -> {
             boolean inEffect = !value.isBlank() && !value.equalsIgnoreCase("false");
             if (name.startsWith("oraoop.") && inEffect && !HONOURED.contains(name) && !TUNING.contains(name)) {
-                throw new UsageException("Ladle does not do what -D" + name + " asks for. "
-                        + INSTEAD.getOrDefault(name, "Leave it out."));
+                throw new UsageException(
+                        ErrorCode.SQOOP_UNSUPPORTED,
+                        "Ladle does not do what -D" + name + " asks for. "
+                                + INSTEAD.getOrDefault(name, "Leave it out."));
             }
         });
         if (!property(FETCH_SIZE).orElse("0").matches("-?\\d{1,9}")) {

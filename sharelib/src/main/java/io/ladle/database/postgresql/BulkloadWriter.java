@@ -3,6 +3,7 @@ package io.ladle.database.postgresql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.database.jdbc.Session;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
 import io.ladle.row.RowBatch;
@@ -132,9 +133,11 @@ final class BulkloadWriter implements RowWriter {
             throw new IOException(e);
         }
         if (loaded + said.join().leftOut() != sent) {
-            throw new FailureException("pg_bulkload was sent " + sent + " rows and reports "
-                    + said.join().leftOut() + " left out, but its table holds " + loaded
-                    + ". The target is unchanged.");
+            throw new FailureException(
+                    ErrorCode.COUNT_MISMATCH,
+                    "pg_bulkload was sent " + sent + " rows and reports "
+                            + said.join().leftOut() + " left out, but its table holds " + loaded
+                            + ". The target is unchanged.");
         }
         said.join().messages().forEach(remarks);
         if (loaded < sent) {

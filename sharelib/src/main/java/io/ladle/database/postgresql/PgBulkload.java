@@ -7,6 +7,7 @@ import io.ladle.database.Table;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.Session;
 import io.ladle.database.jdbc.StagedSql;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowWriter;
 import io.ladle.row.Schema;
@@ -54,6 +55,7 @@ final class PgBulkload implements BulkProgram {
     public Optional<Table> filter() throws SQLException {
         if (!session.strings("SELECT current_setting('is_superuser')").get(0).equals("on")) {
             throw new FailureException(
+                    ErrorCode.PERMISSION_DENIED,
                     "pg_bulkload needs a superuser. Leave --connection-manager out to load with COPY.");
         }
         if (session.strings("SELECT nspname FROM pg_namespace WHERE nspname = 'pgbulkload'")

@@ -2,6 +2,7 @@ package io.ladle.database.postgresql;
 
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.jdbc.JdbcErrors;
+import io.ladle.row.ErrorCode;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.Set;
@@ -49,6 +50,17 @@ final class PostgresErrors extends JdbcErrors {
                         + " convert_from(convert(convert_to(name, 'SQL_ASCII'), 'LATIN1', 'UTF8'), 'SQL_ASCII').";
             case "55P03" -> "Another session holds or awaits a lock on the table, as ALTER TABLE and TRUNCATE do.";
             default -> super.advice(error);
+        };
+    }
+
+    @Override
+    protected ErrorCode code(SQLException error) {
+        return switch (state(error)) {
+            case "40P01" -> ErrorCode.DEADLOCK;
+            case "55P03", "57014", "57P05", "25P03" -> ErrorCode.TIMEOUT;
+            case "57P01", "57P02" -> ErrorCode.CONNECTION_LOST;
+            case "42P01", "3F000" -> ErrorCode.NO_SUCH_TABLE;
+            default -> super.code(error);
         };
     }
 }

@@ -6,6 +6,7 @@ import io.ladle.database.jdbc.JdbcSink;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.JdbcTypes;
 import io.ladle.row.Column;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowWriter;
 import io.ladle.row.Schema;
@@ -36,7 +37,8 @@ final class PostgresSink extends JdbcSink {
         session.execute(new LocalSettings(server, session.settings(), syntax).forLoading());
         // Bytes of the wrong type but the right width would load as garbage, so the types are those of this moment.
         Schema actual = catalog.find(table.name())
-                .orElseThrow(() -> new FailureException("The table " + table.name() + " is gone."))
+                .orElseThrow(
+                        () -> new FailureException(ErrorCode.NO_SUCH_TABLE, "The table " + table.name() + " is gone."))
                 .schema()
                 .select(columns.names());
         return new LossGuard(session, syntax, server)

@@ -3,6 +3,7 @@ package io.ladle.database.postgresql;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.Lexicon;
 import io.ladle.row.Column;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowBatch;
 import io.ladle.row.Values;
@@ -35,7 +36,7 @@ final class PostgresSyntax extends JdbcSyntax {
     @Override
     public String string(String text) {
         if (text.indexOf('\0') >= 0) {
-            throw new FailureException("PostgreSQL's text cannot hold a NUL character.");
+            throw new FailureException(ErrorCode.BAD_VALUE, "PostgreSQL's text cannot hold a NUL character.");
         }
         return text.indexOf('\\') < 0 ? super.string(text) : "E" + super.string(text.replace("\\", "\\\\"));
     }

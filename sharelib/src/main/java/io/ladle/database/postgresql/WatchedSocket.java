@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import jdk.net.ExtendedSocketOptions;
@@ -65,7 +66,13 @@ final class WatchedSocket extends Socket {
 
     private SocketException explained(SocketException error) {
         String reason = givenUpBecause;
-        return reason == null ? error : new SocketException(reason);
+        if (reason == null) {
+            return error;
+        }
+        // The driver would answer a timeout itself by reading again.
+        SocketException givenUp = new SocketException(reason);
+        givenUp.initCause(new SocketTimeoutException(reason));
+        return givenUp;
     }
 
     private final class WatchedInput extends InputStream {

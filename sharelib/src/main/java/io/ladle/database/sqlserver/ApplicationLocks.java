@@ -2,6 +2,7 @@ package io.ladle.database.sqlserver;
 
 import io.ladle.database.Locks;
 import io.ladle.database.jdbc.Session;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.TransientException;
 import java.sql.CallableStatement;
 import java.sql.SQLException;
@@ -42,6 +43,7 @@ record ApplicationLocks(Session session, String schema) implements Locks {
             int result = statement.getInt(1);
             if (result < TIMED_OUT) {
                 throw new TransientException(
+                        ErrorCode.BUSY,
                         "The server did not grant the lock " + arguments[0] + " (result " + result + ").");
             }
             return result;

@@ -2,6 +2,7 @@ package io.ladle.database.sqlserver;
 
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.jdbc.JdbcErrors;
+import io.ladle.row.ErrorCode;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.Set;
@@ -36,5 +37,18 @@ final class SqlServerErrors extends JdbcErrors {
 
     private static boolean isUntrusted(SQLException error) {
         return causes(error).anyMatch(CertificateException.class::isInstance);
+    }
+
+    @Override
+    protected ErrorCode code(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 18456 -> ErrorCode.AUTHENTICATION;
+            case 229, 230, 262 -> ErrorCode.PERMISSION_DENIED;
+            case 208 -> ErrorCode.NO_SUCH_TABLE;
+            case 207 -> ErrorCode.NO_SUCH_COLUMN;
+            case 1205 -> ErrorCode.DEADLOCK;
+            case 1222 -> ErrorCode.TIMEOUT;
+            default -> super.code(error);
+        };
     }
 }

@@ -7,6 +7,7 @@ import io.ladle.format.Conventions;
 import io.ladle.format.DataFile;
 import io.ladle.format.FileSettings;
 import io.ladle.format.text.RecordScanner.Padding;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -176,11 +177,11 @@ final class TextFile {
 
     /** @param problem completes a sentence that starts with the file's name */
     FailureException failure(String problem) {
-        return new FailureException(file.path() + " " + problem);
+        return new FailureException(ErrorCode.BAD_FILE, file.path() + " " + problem);
     }
 
     FailureException failureAt(long position, String sentences) throws IOException {
-        return new FailureException(file.path() + ", line " + lineAt(position) + ": " + sentences);
+        return new FailureException(ErrorCode.BAD_FILE, file.path() + ", line " + lineAt(position) + ": " + sentences);
     }
 
     /** Throws a failure if the content is at fault, which no retry would change. Else returns the error as it is. */

@@ -2,6 +2,7 @@ package io.ladle.format.typed;
 
 import io.ladle.format.DataFile;
 import io.ladle.format.FileRange;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
 import io.ladle.row.RowBatch;
@@ -68,7 +69,8 @@ record GuardedFile(TypedFile opened, DataFile file, String format) implements Ty
             throw e.getCause();
         } catch (EOFException | RuntimeException e) {
             String reason = e instanceof UnreadableException ? e.getMessage() : ExceptionUtils.getRootCauseMessage(e);
-            throw new FailureException(file.path() + " cannot be read as " + format + ": " + reason, e);
+            throw new FailureException(
+                    ErrorCode.BAD_FILE, file.path() + " cannot be read as " + format + ": " + reason, e);
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.ladle.hive.thrift;
 
 import io.ladle.hive.HiveSite;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
 import io.ladle.row.TransientException;
@@ -54,11 +55,13 @@ final class Connection {
         try {
             return question.ask(client);
         } catch (TTransportException e) {
-            throw new TransientException(couldNot(purpose) + "the connection broke (" + firstLine(e) + ").", e);
+            throw new TransientException(
+                    ErrorCode.HIVE_METASTORE, couldNot(purpose) + "the connection broke (" + firstLine(e) + ").", e);
         } catch (TException e) {
             boolean unknownCall = e instanceof TApplicationException refusal
                     && refusal.getType() == TApplicationException.UNKNOWN_METHOD;
             throw new FailureException(
+                    ErrorCode.HIVE_METASTORE,
                     couldNot(purpose)
                             + firstLine(e)
                             + (unknownCall ? ". Use the client jars of the metastore's own version." : ""),
@@ -81,7 +84,9 @@ final class Connection {
         String message = "Could not connect to Hive's metastore at " + address + ": "
                 + firstLine(cause).replaceFirst(".*Most recent failure: (\\S+Exception: )*", "");
         boolean mayPass = cause instanceof TException && !message.contains("GSS");
-        return mayPass ? new TransientException(message, cause) : new FailureException(message, cause);
+        return mayPass
+                ? new TransientException(ErrorCode.HIVE_METASTORE, message, cause)
+                : new FailureException(ErrorCode.HIVE_METASTORE, message, cause);
     }
 
     private String couldNot(String purpose) {

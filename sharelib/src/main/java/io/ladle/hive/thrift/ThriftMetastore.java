@@ -7,6 +7,7 @@ import io.ladle.hive.Metastore;
 import io.ladle.hive.PartitionNames;
 import io.ladle.hive.Statistics;
 import io.ladle.hive.Storage;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -47,7 +48,7 @@ public final class ThriftMetastore implements Metastore {
             try {
                 return new Path(client.getDatabase(database).getLocationUri());
             } catch (NoSuchObjectException e) {
-                throw new FailureException("Hive has no database \"" + database + "\".", e);
+                throw new FailureException(ErrorCode.NO_SUCH_TABLE, "Hive has no database \"" + database + "\".", e);
             }
         });
     }
@@ -194,7 +195,9 @@ public final class ThriftMetastore implements Metastore {
     }
 
     private Table require(HiveName name) {
-        return find(name).orElseThrow(() -> new FailureException("The Hive table " + name + " has been dropped."));
+        return find(name)
+                .orElseThrow(() ->
+                        new FailureException(ErrorCode.NO_SUCH_TABLE, "The Hive table " + name + " has been dropped."));
     }
 
     private void alter(HiveName name, Table table) {

@@ -2,6 +2,7 @@ package io.ladle.transfer.exporting;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowWriter;
@@ -92,6 +93,7 @@ final class SeenKeys {
     private void grow() {
         if (slots.length > MOST_SLOTS) {
             throw new FailureException(
+                    ErrorCode.OUT_OF_MEMORY,
                     "This role cannot create a table, and Ladle's heap holds the keys of no more than "
                             + Report.count(size, "row")
                             + ". Pass --staging-table or --on-duplicate-key last, or a larger heap.");

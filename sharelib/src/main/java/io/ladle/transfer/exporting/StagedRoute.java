@@ -8,6 +8,7 @@ import io.ladle.database.Staging;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
 import io.ladle.database.Tally;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
 import io.ladle.store.Digests;
@@ -48,9 +49,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Parallel tasks load staging tables, and then one transaction publishes what the winning attempts loaded. */
 final class StagedRoute {
+    private static final Logger LOG = LoggerFactory.getLogger(StagedRoute.class);
+
     private final ExportPlan plan;
     private final Order order;
     private final Runner runner;
@@ -113,6 +118,7 @@ final class StagedRoute {
                         .filter(record -> record.phase() == Phase.PUBLISHED))) {
             Ownership ownership = own(guard);
             try (ownership) {
+                LOG.info("Recovering {}, which an earlier attempt published and did not empty", userTable.name());
                 cleanUp(List.of());
             }
         }
@@ -127,8 +133,10 @@ final class StagedRoute {
     private Database claim(Database database, int tasks) throws IOException, SQLException {
         Stages stages = new Stages(database, plan.target().name());
         if (userTable == null && stageOnly && !stages.keepsRecords()) {
-            throw new FailureException("--stage-only notes its tables in " + ReceiptTable.TABLE
-                    + ", which this role cannot write. Grant it that, or use --staging-table.");
+            throw new FailureException(
+                    ErrorCode.PERMISSION_DENIED,
+                    "--stage-only notes its tables in " + ReceiptTable.TABLE
+                            + ", which this role cannot write. Grant it that, or use --staging-table.");
         }
         Optional<StageRecord> record = stages.read(name);
         Changes changes = database.publisher().changes();
@@ -143,6 +151,7 @@ final class StagedRoute {
                 throw new FailureException("The staging table " + userTable.name()
                         + " is not empty. Pass --clear-staging-table to delete its rows first.");
             }
+            LOG.info("Deleting the rows that were left in {}", userTable.name());
             changes.deleteAll(userTable);
         }
         if (userTable == null) {
@@ -155,6 +164,7 @@ final class StagedRoute {
             }
         }
         database.connection().commit();
+        LOG.info("Fenced {}: only the tasks of the job {} may stage rows now", name, job);
         stages.drop(name, List.of());
         return database;
     }
@@ -263,6 +273,7 @@ final class StagedRoute {
         String directory = order.setAside(rejects);
         stages.write(name, record(tables, Phase.WAITING, loaded.written()));
         database.connection().commit();
+        LOG.info("Committed {} staged rows as {}, where they wait", loaded.written(), name);
         return new Totals(loaded.read(), Tally.NONE, 0, rejects.count(), directory);
     }
 
@@ -299,6 +310,7 @@ final class StagedRoute {
                     database.connection().commit();
                 }
                 stages.drop(name, waiting);
+                LOG.info("Cleaned up after {}", name);
                 return database;
             });
         } catch (IOException | LadleException e) {

@@ -6,6 +6,7 @@ import io.ladle.database.StagedRows;
 import io.ladle.database.Staging;
 import io.ladle.database.Table;
 import io.ladle.database.Tally;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Schema;
 import io.ladle.transfer.Run;
@@ -45,8 +46,10 @@ record StreamRoute(ExportPlan plan, Database database) {
                     .apply(loaded.written(), granularity, rejects);
         }
         if (order.change().hasSql()) {
-            throw new FailureException("--migrate-sql needs a table to read from, and this role cannot create one here."
-                    + " Name one with --staging-table.");
+            throw new FailureException(
+                    ErrorCode.PERMISSION_DENIED,
+                    "--migrate-sql needs a table to read from, and this role cannot create one here."
+                            + " Name one with --staging-table.");
         }
         Migration.prepareTarget(order, database);
         List<Tally> tallies = new ArrayList<>();

@@ -9,6 +9,7 @@ import io.ladle.hive.HiveTable;
 import io.ladle.hive.Metastore;
 import io.ladle.hive.PartitionNames;
 import io.ladle.hive.Storage;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Run;
@@ -45,7 +46,10 @@ public record TableInput(
         Map<String, Storage> partitions =
                 new TreeMap<>(Comparator.comparing(PathInput::padded).thenComparing(Comparator.naturalOrder()));
         try (Metastore metastore = site.connect()) {
-            table = metastore.table(name).orElseThrow(() -> new FailureException("Hive has no table " + name + "."));
+            table = metastore
+                    .table(name)
+                    .orElseThrow(
+                            () -> new FailureException(ErrorCode.NO_SUCH_TABLE, "Hive has no table " + name + "."));
             selections.forEach(selection -> TablePlan.requireKeys(table, selection));
             partitions.putAll(
                     table.isPartitioned()

@@ -9,6 +9,7 @@ import io.ladle.hive.TableDesign;
 import io.ladle.hive.TypeRules;
 import io.ladle.row.BadValueException;
 import io.ladle.row.Column;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Names;
 import io.ladle.row.Schema;
@@ -50,7 +51,9 @@ record TablePlan(HiveTable table, @Nullable HiveTable existing) {
         String runId = Digests.of(identity.id());
         HiveTable existing = metastore.table(name).orElse(null);
         if (existing == null && target.creation() == Creation.NEVER) {
-            throw new FailureException("Hive has no table " + name + ". Pass --create-hcatalog-table to create it.");
+            throw new FailureException(
+                    ErrorCode.NO_SUCH_TABLE,
+                    "Hive has no table " + name + ". Pass --create-hcatalog-table to create it.");
         }
         if (existing != null && target.creation() == Creation.ANEW) {
             if (existing.isPartitioned()) {

@@ -6,6 +6,7 @@ import io.ladle.database.Selection;
 import io.ladle.database.Snapshot;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Names;
 import io.ladle.transfer.Connector;
@@ -107,7 +108,8 @@ public final class AllTables {
                     () -> run.note("There is no table " + typed + " to exclude." + Names.suggestion(typed, names)));
         }
         if (all.isEmpty()) {
-            throw new FailureException("The schema has no tables. Name another one with --schema.");
+            throw new FailureException(
+                    ErrorCode.NO_SUCH_TABLE, "The schema has no tables. Name another one with --schema.");
         }
         List<Table> tables = new ArrayList<>();
         for (TableName name : all) {
@@ -117,7 +119,9 @@ public final class AllTables {
                         .ifPresentOrElse(
                                 tables::add,
                                 () -> results.failed(
-                                        name.name(), new FailureException("It is gone, or has no columns.")));
+                                        name.name(),
+                                        new FailureException(
+                                                ErrorCode.NO_SUCH_TABLE, "It is gone, or has no columns.")));
             }
         }
         return tables;

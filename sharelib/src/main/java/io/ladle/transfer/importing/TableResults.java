@@ -2,6 +2,7 @@ package io.ladle.transfer.importing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ladle.database.Snapshot;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
 import io.ladle.row.TransientException;
@@ -11,6 +12,7 @@ import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 
@@ -37,7 +39,8 @@ final class TableResults {
     void failed(String table, Throwable error) {
         LadleException cause = Errors.explain(error);
         failures.put(table, cause);
-        run.note("Failed on " + table + ": " + cause.getMessage());
+        run.note("Failed on " + table + ": " + cause.getMessage() + " ["
+                + cause.code().id() + "]");
     }
 
     Report done(Snapshot snapshot) {
@@ -86,6 +89,9 @@ final class TableResults {
         if (failures.isEmpty()) {
             return;
         }
+        Set<ErrorCode> codes =
+                failures.values().stream().map(LadleException::code).collect(Collectors.toSet());
+        ErrorCode code = codes.size() == 1 ? codes.iterator().next() : ErrorCode.SEVERAL;
         String message = opening + String.join(", ", failures.keySet()) + "."
                 + failures.entrySet().stream()
                         .limit(MOST_CAUSES_IN_A_MESSAGE)
@@ -93,7 +99,7 @@ final class TableResults {
                                 + failure.getValue().getMessage())
                         .collect(Collectors.joining());
         throw failures.values().stream().allMatch(TransientException.class::isInstance)
-                ? new TransientException(message)
-                : new FailureException(message);
+                ? new TransientException(code, message)
+                : new FailureException(code, message);
     }
 }

@@ -53,7 +53,7 @@ public final class TaskMapper extends Mapper<NullWritable, NullWritable, NullWri
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             LadleException error = Errors.explain(e);
             String message = connection == null ? error.getMessage() : connection.scrub(error.getMessage());
-            volume.publish(letter, TaskCodec.encode(new AttemptResult.Failed(error.exitCode(), message)));
+            volume.publish(letter, TaskCodec.encode(new AttemptResult.Failed(error.exitCode(), error.code(), message)));
             IOException withoutSecrets = new IOException(message);
             withoutSecrets.setStackTrace(e.getStackTrace());
             throw withoutSecrets;

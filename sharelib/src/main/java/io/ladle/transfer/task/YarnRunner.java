@@ -1,6 +1,7 @@
 package io.ladle.transfer.task;
 
 import io.ladle.database.ConnectionSettings;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.TransientException;
 import io.ladle.store.Digests;
 import io.ladle.transfer.Report;
@@ -55,7 +56,9 @@ public record YarnRunner(Run run) implements Runner {
             if (attemptResults.results().size() < job.tasks().size()) {
                 String ending = submitted.getJobID() + " ended as " + submitted.getJobState() + ". "
                         + submitted.getStatus().getFailureInfo().strip();
-                throw attemptResults.lastPassingFailure().orElseGet(() -> new TransientException(ending));
+                throw attemptResults
+                        .lastPassingFailure()
+                        .orElseGet(() -> new TransientException(ErrorCode.JOB_FAILED, ending));
             }
             return attemptResults.results();
         } catch (InterruptedException e) {

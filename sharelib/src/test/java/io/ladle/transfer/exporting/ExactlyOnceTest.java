@@ -10,6 +10,7 @@ import io.ladle.database.ReceiptTable;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
 import io.ladle.format.FileSettings;
+import io.ladle.row.ErrorCode;
 import io.ladle.store.RunIdentity;
 import io.ladle.store.Volume;
 import io.ladle.testing.Cli;
@@ -278,5 +279,48 @@ class ExactlyOnceTest extends ExportFixture {
 
         assertThat(database.count("items")).isEqualTo(100);
         assertThat(database.count("stage")).isZero();
+    }
+
+    @Test
+    void anIdentityStandsForOneServerTargetColumnsAndInput() {
+        exportAs(RUN, Route.STREAM).succeeds();
+        exportAs(new RunIdentity(RUN.id(), "second"), Route.STREAM).failsWith(ErrorCode.RERUN);
+        exportAs(RUN, Route.STREAM, "--columns", "qty,name,id").failsWith(ErrorCode.RUN_ID_REUSED);
+
+        database.execute(
+                "CREATE TABLE others (LIKE items)", "CREATE SCHEMA more", "CREATE TABLE more.items (LIKE items)");
+        Cli.ladleAs(RUN, command("others")).succeeds();
+        Cli.ladleAs(RUN, command("more.items")).succeeds();
+        assertThat(List.of("items", "others", "more.items")).allMatch(table -> database.count(table) == 100);
+
+        file("b", lines(101, 102));
+        exportAs(RUN, Route.STREAM).failsWith(ErrorCode.RUN_ID_REUSED);
+    }
+
+    @Test
+    void receiptsInFilesTellTwoDatabasesApart() {
+        for (int each = 0; each < 2; each++) {
+            database = newDatabase();
+            database.execute("CREATE TABLE items (id INTEGER, name TEXT, qty INTEGER)");
+            forbidTables();
+
+            exportAs(RUN, Route.STREAM).succeeds();
+
+            assertThat(database.count("items")).isEqualTo(100);
+        }
+    }
+
+    @Test
+    void verboseShowsEachStepThatAnOperatorMayHaveToRetrace() {
+        assertThat(exportAs(RUN, Route.STAGED, "--verbose").succeeds().err())
+                .containsSubsequence(
+                        "Claimed the staged rows",
+                        "Fenced ladle_s",
+                        "Committed 100 rows to public.items as the run nightly",
+                        "Dropped the staging table",
+                        "Cleaned up")
+                .doesNotContain(database.password());
+        assertThat(exportAs(RUN, Route.STAGED, "--verbose").err()).contains("Found the receipt of the run nightly");
+        assertThat(exportAs(RUN, Route.STAGED).succeeds().err()).isEmpty();
     }
 }

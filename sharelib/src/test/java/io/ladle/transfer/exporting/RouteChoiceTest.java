@@ -2,6 +2,7 @@ package io.ladle.transfer.exporting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.testing.Cli;
 import io.ladle.testing.TestDatabase;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -60,5 +62,19 @@ class RouteChoiceTest extends ExportFixture {
                 List.of(flags.split(" ")));
 
         assertThat(result.succeeds().out()).contains(plan);
+    }
+
+    @Test
+    void aDryRunKnowsThatTheRoleCannotStage() {
+        database.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC, " + database.user());
+        String name = database.url().replaceAll(".*/|\\?.*", "");
+        database.execute("REVOKE TEMP ON DATABASE " + name + " FROM PUBLIC, " + database.user());
+        file("a", lines(1, 3));
+        List<String> upsert = List.of("--update-key", "id", "--update-mode", "allowinsert");
+
+        assertThat(export(Route.STREAM, upsert, "--dry-run").data()).containsEntry("route", "in one stream");
+        assertThat(export(Route.STREAM, upsert).succeeds().out()).contains("in one stream");
+        assertThat(export(Route.STAGED, "--dry-run").failsWith(ErrorCode.PERMISSION_DENIED))
+                .isEqualTo(export(Route.STAGED).failsWith(ErrorCode.PERMISSION_DENIED));
     }
 }

@@ -1,6 +1,7 @@
 package io.ladle.transfer.dataset.write;
 
 import io.ladle.row.BadValueException;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowBatch;
 import io.ladle.row.Schema;
@@ -36,6 +37,8 @@ public record RowNames(Schema schema, List<String> key) implements Serializable 
 
     public FailureException placed(BadValueException error, String row) {
         return new FailureException(
-                "Column " + schema.column(error.column()).name() + " in " + row + ": " + error.getMessage(), error);
+                ErrorCode.BAD_VALUE,
+                "Column " + schema.column(error.column()).name() + " in " + row + ": " + error.getMessage(),
+                error);
     }
 }

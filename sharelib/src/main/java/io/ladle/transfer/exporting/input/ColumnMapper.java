@@ -8,6 +8,7 @@ import io.ladle.format.Formats;
 import io.ladle.format.typed.TypedOptions;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Kind;
 import io.ladle.row.Names;
@@ -167,7 +168,9 @@ public final class ColumnMapper {
         }
         for (String name : candidates.names()) {
             if (!reading.origins().containsKey(name) && (!asked.isEmpty() || naming == Naming.PARAMETERS)) {
-                throw new FailureException(file.path() + " has no column \"" + name + "\". It has " + names + ".");
+                throw new FailureException(
+                        ErrorCode.NO_SUCH_COLUMN,
+                        file.path() + " has no column \"" + name + "\". It has " + names + ".");
             }
         }
         return reading;
@@ -201,8 +204,10 @@ public final class ColumnMapper {
     }
 
     private FailureException homeless(InputFile file, String what, String name) {
-        return new FailureException(file.path() + " has the " + what + " \"" + name + "\", and " + table.name()
-                + " has none of that name." + Names.suggestion(name, candidates.names())
-                + " To leave it out, list the columns to load with --columns.");
+        return new FailureException(
+                ErrorCode.NO_SUCH_COLUMN,
+                file.path() + " has the " + what + " \"" + name + "\", and " + table.name()
+                        + " has none of that name." + Names.suggestion(name, candidates.names())
+                        + " To leave it out, list the columns to load with --columns.");
     }
 }

@@ -7,6 +7,7 @@ import io.ladle.format.Format;
 import io.ladle.format.Formats;
 import io.ladle.row.BadValueException;
 import io.ladle.row.Column;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowBatch;
 import io.ladle.row.Schema;
@@ -71,6 +72,7 @@ public record MappedFile(int index, InputFile file, FileSettings settings, Schem
                             .parse(text, 0, text.length, row, column);
                 } catch (BadValueException e) {
                     throw new FailureException(
+                            ErrorCode.BAD_VALUE,
                             file.path() + ", partition column "
                                     + columns.column(column).name() + ": " + e.getMessage(),
                             e);

@@ -1,5 +1,6 @@
 package io.ladle.transfer.exporting.load;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.dataset.Manifest;
@@ -42,8 +43,10 @@ public record Loaded(long written, Map<Integer, Long> records, List<Reject> reje
     /** Checks that every record was written or is accounted for, and that no file has lost any since its import. */
     public void verify(List<MappedFile> files) {
         if (read() != written + rejects.size() + dropped) {
-            throw new FailureException(Report.count(read(), "row") + " were read and " + (rejects.size() + dropped)
-                    + " set aside, but the database counted " + written + ". The target is unchanged.");
+            throw new FailureException(
+                    ErrorCode.COUNT_MISMATCH,
+                    Report.count(read(), "row") + " were read and " + (rejects.size() + dropped)
+                            + " set aside, but the database counted " + written + ". The target is unchanged.");
         }
         for (MappedFile file : files) {
             long expected = file.file().rows();

@@ -3,6 +3,7 @@ package io.ladle.transfer.exporting.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.database.Refusal;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -31,8 +32,10 @@ public final class Rejects {
     public synchronized void add(long ordinal, Refusal refusal) throws IOException {
         if (exceeds(refusal.cause(), 1)) {
             Locator.Found row = locator.locate(List.of(ordinal)).get(0);
-            throw tooMany(sentence(row, refusal) + "\nThe row: "
-                    + StringUtils.abbreviate(new String(row.content(), UTF_8), LONGEST_RECORD_SHOWN));
+            throw tooMany(
+                    refusal.cause(),
+                    sentence(row, refusal) + "\nThe row: "
+                            + StringUtils.abbreviate(new String(row.content(), UTF_8), LONGEST_RECORD_SHOWN));
         }
         String reason = StringUtils.abbreviate(refusal.reason(), LONGEST_REASON);
         collected.add(new Reject(ordinal, new Refusal(refusal.cause(), refusal.column(), reason)));
@@ -41,7 +44,7 @@ public final class Rejects {
     /** Counts rows of which nothing is known but their number. */
     public synchronized void addAnonymous(long rows, String explanation) {
         if (rows > 0 && exceeds(Refusal.Cause.OTHER, rows)) {
-            throw tooMany(explanation);
+            throw tooMany(Refusal.Cause.OTHER, explanation);
         }
         anonymous += rows;
     }
@@ -67,14 +70,18 @@ public final class Rejects {
     }
 
     private boolean exceeds(Refusal.Cause cause, long more) {
-        return byCause.merge(cause, more, Long::sum) > limits.of(cause) || count() + more > limits.total();
+        Refusal.Cause limited = cause == Refusal.Cause.DUPLICATE_KEY ? cause : Refusal.Cause.OTHER;
+        return byCause.merge(limited, more, Long::sum) > limits.of(limited) || count() + more > limits.total();
     }
 
-    private FailureException tooMany(String cause) {
+    private FailureException tooMany(Refusal.Cause cause, String reason) {
+        if (limits.total() > 0) {
+            return new FailureException(
+                    ErrorCode.TOO_MANY_REJECTS,
+                    "More rows were refused than are allowed, so the target is unchanged. The one too many: " + reason);
+        }
         return new FailureException(
-                limits.total() == 0
-                        ? cause + "\nThe target is unchanged. --max-rejects and --reject-dir set such rows aside."
-                        : "More rows were refused than are allowed, so the target is unchanged. The one too many: "
-                                + cause);
+                cause == Refusal.Cause.OTHER ? ErrorCode.BAD_VALUE : ErrorCode.CONSTRAINT_VIOLATION,
+                reason + "\nThe target is unchanged. --max-rejects and --reject-dir set such rows aside.");
     }
 }

@@ -2,6 +2,7 @@ package io.ladle.transfer.exporting.publish;
 
 import io.ladle.database.Database;
 import io.ladle.database.Transactions;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.LadleException;
 import io.ladle.row.Schema;
 import io.ladle.row.TransientException;
@@ -9,9 +10,12 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Commits, and if the answer is lost, finds out what it was. Nothing that follows a commit may fail the run. */
 record Commit(Order order, Database database, Receipts receipts) {
+    private static final Logger LOG = LoggerFactory.getLogger(Commit.class);
     private static final int ASKINGS = 8;
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
 
@@ -40,6 +44,10 @@ record Commit(Order order, Database database, Receipts receipts) {
                 error.addSuppressed(e);
             }
         }
+        LOG.info(
+                "Recovering from a failed commit to {}: the transaction is {}",
+                order.target().name(),
+                fate);
         if (fate == Transactions.Fate.ROLLED_BACK) {
             receipts.settle(fate);
             throw error;
@@ -49,7 +57,9 @@ record Commit(Order order, Database database, Receipts receipts) {
                     + order.target().name() + " has the rows. " + error.getMessage();
             if (order.run().identity().canRecur() && receipts instanceof TableReceipts) {
                 throw new TransientException(
-                        problem + "\nA retry finds out from the receipt, and loads nothing twice.", error);
+                        ErrorCode.OUTCOME_UNKNOWN,
+                        problem + "\nA retry finds out from the receipt, and loads nothing twice.",
+                        error);
             }
             throw new OutcomeUnknownException(
                     problem + "\nIt has all of them or none. Look before you run the export again.", error);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ladle.database.Database;
 import io.ladle.database.Transactions;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.TransientException;
 import io.ladle.store.Json;
 import io.ladle.store.RecordLog;
@@ -12,12 +13,15 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Receipts on a file system, for a role that has no table for them. The intent is recorded before the commit and the
  * outcome after it. If a run dies in between, its successor asks the database.
  */
 final class FileReceipts implements Receipts {
+    private static final Logger LOG = LoggerFactory.getLogger(FileReceipts.class);
 
     private final Transactions transactions;
     private final @Nullable RecordLog log;
@@ -68,8 +72,10 @@ final class FileReceipts implements Receipts {
         Receipt pending = state.pending();
         if (pending != null) {
             Transactions.Fate fate = transactions.fate(state.token());
+            LOG.info("Recovering the pending receipt {}: its transaction is {}", log.path(number), fate);
             if (fate == Transactions.Fate.STILL_OPEN) {
-                throw new TransientException("Another attempt of this run is committing. Try again in a moment.");
+                throw new TransientException(
+                        ErrorCode.BUSY, "Another attempt of this run is committing. Try again in a moment.");
             }
             if (fate == Transactions.Fate.UNKNOWN) {
                 return Optional.of(new Earlier(pending, fate));

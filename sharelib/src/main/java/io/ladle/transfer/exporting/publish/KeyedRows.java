@@ -7,6 +7,7 @@ import io.ladle.database.RepeatedKeys;
 import io.ladle.database.StagedRows;
 import io.ladle.database.Table;
 import io.ladle.database.Tally;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.transfer.exporting.load.Locator;
 import java.io.IOException;
@@ -68,6 +69,7 @@ public record KeyedRows(Order order, Database database, StagedRows rows) {
         }
         if (rows.ordinal().isEmpty()) {
             throw new FailureException(
+                    ErrorCode.CONSTRAINT_VIOLATION,
                     rows.tables().get(0).name() + " holds a key more than once. To keep the last row of"
                             + " each key, give that table a BIGINT column " + StagedRows.ORDINAL
                             + ", and stage the rows again.");
@@ -77,6 +79,7 @@ public record KeyedRows(Order order, Database database, StagedRows rows) {
 
     public static FailureException conflict(List<String> keys, List<String> values, List<Locator.Found> places) {
         return new FailureException(
+                ErrorCode.CONSTRAINT_VIOLATION,
                 "The input has the key (" + String.join(", ", keys) + ")=(" + String.join(", ", values)
                         + ") twice, with different values"
                         + places.stream()

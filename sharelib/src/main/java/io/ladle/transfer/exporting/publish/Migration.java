@@ -10,6 +10,7 @@ import io.ladle.database.Table;
 import io.ladle.database.Tally;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Kind;
 import io.ladle.row.Schema;
@@ -111,10 +112,13 @@ public record Migration(Order order, Database database, StagedRows rows) {
             long due = staged - duplicates - (rejects.count() - rejectedBefore);
             if (tally.total() != due) {
                 recount(database, rows, staged - duplicates);
-                throw new FailureException(Report.count(due, "staged row")
-                        + " were to be published, and the database counted "
-                        + tally.total() + ". A trigger or a rule may be dropping or redirecting rows; if that is meant,"
-                        + " publish them with --migrate-sql. The target is unchanged.");
+                throw new FailureException(
+                        ErrorCode.COUNT_MISMATCH,
+                        Report.count(due, "staged row")
+                                + " were to be published, and the database counted "
+                                + tally.total()
+                                + ". A trigger or a rule may be dropping or redirecting rows; if that is meant,"
+                                + " publish them with --migrate-sql. The target is unchanged.");
             }
         }
         if (granularity == Granularity.IN_PIECES) {
@@ -128,9 +132,11 @@ public record Migration(Order order, Database database, StagedRows rows) {
     public static void recount(Database database, StagedRows rows, long staged) throws SQLException {
         long found = database.publisher().staging().count(rows);
         if (found != staged) {
-            throw new TransientException(Report.count(staged, "row") + " were staged, and " + found
-                    + " are there now. The server may have restarted, or someone else may be using the staging table."
-                    + " The target is unchanged. Stage the rows again.");
+            throw new TransientException(
+                    ErrorCode.COUNT_MISMATCH,
+                    Report.count(staged, "row") + " were staged, and " + found
+                            + " are there now. The server may have restarted, or someone else may be using the staging table."
+                            + " The target is unchanged. Stage the rows again.");
         }
     }
 

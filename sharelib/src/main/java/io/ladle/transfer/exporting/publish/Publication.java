@@ -3,6 +3,7 @@ package io.ladle.transfer.exporting.publish;
 import io.ladle.database.Database;
 import io.ladle.database.ReceiptTable;
 import io.ladle.database.Transactions;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
 import io.ladle.row.Schema;
@@ -21,9 +22,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The one transaction that changes a target, with the receipt that keeps it from happening twice. */
 public final class Publication {
+    private static final Logger LOG = LoggerFactory.getLogger(Publication.class);
+
     private final Order order;
     private final Database database;
     private final Receipts receipts;
@@ -85,6 +90,12 @@ public final class Publication {
         Receipt receipt = latest.get().receipt();
         boolean certain = latest.get().fate() == Transactions.Fate.COMMITTED;
         boolean sameInput = receipt.fingerprint().equals(fingerprint());
+        LOG.info(
+                "Found the receipt of the run {} for {}, written at {}: {}",
+                receipt.run().id(),
+                receipt.target(),
+                receipt.time(),
+                latest.get().fate());
         if (certain && sameInput && receipt.run().equals(order.run().identity())) {
             return Optional.of(new Published(receipt.totals(), Published.When.EARLIER));
         }
@@ -103,11 +114,19 @@ public final class Publication {
             return Optional.empty();
         }
         throw new FailureException(
+                whyRefused(certain, sameInput),
                 "This run " + (certain ? "exported " : "may or may not have committed ")
                         + Report.count(receipt.totals().rows(), "row") + " to " + receipt.target() + " at "
                         + receipt.time()
                         + (sameInput ? "" : ", and its input or its flags have changed since")
                         + ". Pass --on-rerun load to add the input's rows now, or --on-rerun skip to leave the target as it is.");
+    }
+
+    private static ErrorCode whyRefused(boolean certain, boolean sameInput) {
+        if (!certain) {
+            return ErrorCode.OUTCOME_UNKNOWN;
+        }
+        return sameInput ? ErrorCode.RERUN : ErrorCode.RUN_ID_REUSED;
     }
 
     private boolean wasEmptied() throws SQLException {
@@ -136,6 +155,7 @@ public final class Publication {
                 && applied.totals().rejected() > 0) {
             RejectFiles.remark(applied.rejects(), order.run());
             throw new FailureException(
+                    ErrorCode.TOO_MANY_REJECTS,
                     "Every row was rejected, and --replace would empty the target. It is unchanged.");
         }
         String rejectDirectory =
@@ -149,7 +169,9 @@ public final class Publication {
                 Instant.now().toString(),
                 totals);
         if (!receipts.record(receipt)) {
-            return overtaken(new TransientException("Another attempt of this run was publishing at the same moment."));
+            LOG.info("Fenced out of {}: another attempt has written the receipt", receipt.target());
+            return overtaken(new TransientException(
+                    ErrorCode.BUSY, "Another attempt of this run was publishing at the same moment."));
         }
         try {
             order.setAside(applied.rejects());
@@ -160,6 +182,11 @@ public final class Publication {
             throw e;
         }
         new Commit(order, database, receipts).run(applied.columns());
+        LOG.info(
+                "Committed {} rows to {} as the run {}",
+                totals.rows(),
+                receipt.target(),
+                receipt.run().id());
         return new Published(totals, Published.When.NOW);
     }
 

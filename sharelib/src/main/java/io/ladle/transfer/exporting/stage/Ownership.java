@@ -3,14 +3,18 @@ package io.ladle.transfer.exporting.stage;
 import io.ladle.database.Database;
 import io.ladle.database.Locks;
 import io.ladle.database.TableName;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.TransientException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Holds a stage's lock on a connection that does nothing else meanwhile, so that the lock ends if this process does. */
 public final class Ownership implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Ownership.class);
+
     /** Long enough for a sweep that is looking at the lock, and for a server to notice that an owner was killed. */
     private static final int TRIES = 12;
 
@@ -26,10 +30,12 @@ public final class Ownership implements AutoCloseable {
         database.connection().commit();
         for (int tries = 1; !locks.tryLock(name.text()); tries++) {
             if (tries == TRIES) {
-                throw new TransientException("Another run is using " + what + ". Try again when it has finished.");
+                throw new TransientException(
+                        ErrorCode.BUSY, "Another run is using " + what + ". Try again when it has finished.");
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }
+        LOG.info("Claimed {} for {}", what, target);
     }
 
     @Override
@@ -37,7 +43,7 @@ public final class Ownership implements AutoCloseable {
         try {
             locks.unlock(name.text());
         } catch (SQLException e) {
-            LoggerFactory.getLogger(Ownership.class).debug("The lock {} ended with its connection", name);
+            LOG.debug("The lock {} ended with its connection", name);
         }
     }
 }

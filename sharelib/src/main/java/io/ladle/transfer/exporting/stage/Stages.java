@@ -6,6 +6,7 @@ import io.ladle.database.ReceiptTable;
 import io.ladle.database.Staging;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.TransientException;
 import io.ladle.transfer.Run;
@@ -19,9 +20,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The staged rows beside one target. A role that has no receipt table keeps no records of them. */
 public final class Stages {
+    private static final Logger LOG = LoggerFactory.getLogger(Stages.class);
     private static final String RECORD = "rows";
 
     private final Database database;
@@ -55,7 +59,7 @@ public final class Stages {
         forget(name);
         if (receiptTable != null
                 && !receiptTable.swap(name.keyPrefix() + RECORD, ReceiptTable.ABSENT, record.toJson())) {
-            throw new TransientException("Another run is staging rows as " + name + ".");
+            throw new TransientException(ErrorCode.BUSY, "Another run is staging rows as " + name + ".");
         }
     }
 
@@ -95,6 +99,7 @@ public final class Stages {
         for (TableName table : staging.list(target)) {
             if (StageName.owning(table).equals(Optional.of(name)) && !kept.contains(table)) {
                 staging.drop(table);
+                LOG.info("Dropped the staging table {}", table);
             }
         }
     }
@@ -129,6 +134,7 @@ public final class Stages {
         for (TableName table : tables) {
             if (!waiting.contains(table)) {
                 staging.drop(table);
+                LOG.info("Dropped the staging table {}, whose run is dead", table);
                 run.note("Dropped " + table + ", which a dead run left.");
             }
         }

@@ -10,6 +10,7 @@ import io.ladle.database.ReceiptTable;
 import io.ladle.database.Refusal;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.TransientException;
 import io.ladle.store.Json;
 import io.ladle.transfer.exporting.load.Loaded;
@@ -33,6 +34,7 @@ import java.util.Optional;
  * @param job tells this job's entries from those of an earlier one
  */
 public record UserTableTask(Share share, TableName target, Table table, String job) implements Task<Staged> {
+
     private static final int VERSION = 1;
     private static final long EXPECTED = ReceiptTable.ABSENT + 1;
 
@@ -76,8 +78,8 @@ public record UserTableTask(Share share, TableName target, Table table, String j
         String key = key(table.name(), job, share.index());
         ReceiptTable.Entry entry = receiptTable
                 .read(key)
-                .orElseThrow(() ->
-                        new TransientException("The run that started this task no longer owns " + table.name() + "."));
+                .orElseThrow(() -> new TransientException(
+                        ErrorCode.SUPERSEDED, "The run that started this task no longer owns " + table.name() + "."));
         return entry.revision() == EXPECTED
                 ? Optional.empty()
                 : Optional.of(Json.parse(

@@ -1,0 +1,64 @@
+package io.ladle.transfer.exporting;
+
+import io.ladle.database.Staging;
+import io.ladle.row.ErrorCode;
+import io.ladle.row.FailureException;
+import io.ladle.transfer.exporting.publish.Target;
+import io.ladle.transfer.task.Runner;
+import io.ladle.transfer.task.ThreadRunner;
+import java.sql.SQLException;
+
+/** Whether an export goes in one stream or through staging tables. A dry run and a run both ask here. */
+record RouteChoice(ExportPlan plan, Staging staging) {
+    /** Where staged rows are slow to move, tasks save about a second in each GiB, which must pay for their start. */
+    private static final long SMALLEST_WORTH_A_SLOW_MOVE = 8L << 30;
+
+    /** @throws FailureException if only staging will do, and this role cannot stage */
+    boolean isStaged() throws SQLException {
+        return wantsStaging() && mayStage();
+    }
+
+    /** Where tasks would run. */
+    Runner runner() {
+        boolean streamIsQuicker =
+                switch (staging.moveTime(plan.staged())) {
+                    case FAR_SHORTER -> false;
+                    case A_LITTLE_SHORTER -> plan.input().bytes() < SMALLEST_WORTH_A_SLOW_MOVE;
+                    case NO_SHORTER -> true;
+                };
+        return streamIsQuicker && !writesRowsTwiceAnyway() && !Runner.needsJob(plan.run())
+                ? new ThreadRunner(plan.run())
+                : Runner.choose(plan.run(), plan.input().bytes(), plan.input().location());
+    }
+
+    private boolean writesRowsTwiceAnyway() {
+        return plan.choice().demandsStaging()
+                || plan.order().target().kind() == Target.Kind.NON_ATOMIC_TABLE
+                || StreamRoute.needsScratch(plan.order().change());
+    }
+
+    private boolean wantsStaging() throws SQLException {
+        if (plan.order().target().kind() == Target.Kind.PROCEDURE
+                || plan.choice().route() == StagingChoice.Route.STREAM) {
+            return false;
+        }
+        return plan.choice().demandsStaging()
+                || !(runner() instanceof ThreadRunner)
+                // Every value is then known to be good before the first one reaches the target.
+                || plan.order().target().kind() == Target.Kind.NON_ATOMIC_TABLE
+                || (StreamRoute.needsScratch(plan.order().change()) && !staging.canCreateForTransaction());
+    }
+
+    private boolean mayStage() throws SQLException {
+        if (plan.userTable() != null || staging.canCreate(plan.target())) {
+            return true;
+        }
+        if (plan.choice().demandsStaging() || Runner.needsJob(plan.run())) {
+            throw new FailureException(
+                    ErrorCode.PERMISSION_DENIED,
+                    "Staging needs tables beside " + plan.target().name() + ", and this role cannot"
+                            + " create them. Name one with --staging-table, or export in one stream with --route stream.");
+        }
+        return false;
+    }
+}
