@@ -1,7 +1,9 @@
 package io.ladle;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -66,6 +68,14 @@ class ArchitectureTest {
 
         assertThat(byName.values().stream().filter(namesakes -> namesakes.size() > 1))
                 .isEmpty();
+    }
+
+    @Test
+    void transfersPackagesHaveNoCycle() {
+        slices().matching("io.ladle.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(MAIN.that(resideInAPackage("io.ladle.transfer..")));
     }
 
     @Test

@@ -73,6 +73,7 @@ final class ImportTool implements Tool {
                 rows,
                 target.withMergeKey(hive.destination(target, rows, increment, settings, call)),
                 increment,
+                target.extent(),
                 target.temporaryRoot(call),
                 null);
     }

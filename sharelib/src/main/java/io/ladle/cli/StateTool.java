@@ -7,6 +7,7 @@ import io.ladle.state.Position;
 import io.ladle.state.StateLog;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Report;
+import io.ladle.transfer.dataset.commit.DirectoryRecovery;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
@@ -63,7 +64,9 @@ final class StateTool implements Tool {
     @Nullable
     String propertiesFile;
 
-    @Option(names = "--rebind", description = "set: keep the position for a renamed table or a changed query.")
+    @Option(
+            names = "--rebind",
+            description = "set: keep the position for a renamed table, a changed query or a merge's other directory.")
     boolean rebind;
 
     @Override
@@ -87,8 +90,13 @@ final class StateTool implements Tool {
             return StateView.history(stateLog.history());
         }
         if (verb != Verb.SHOW) {
-            stateLog.settle();
-            stateLog.set(verb == Verb.RESET ? Position.NEW : changed(stateLog.position(), call));
+            stateLog.settle(new DirectoryRecovery(call.conf()));
+            Position position = verb == Verb.RESET ? Position.NEW : changed(stateLog.position(), call);
+            if (rebind) {
+                stateLog.rebind(position);
+            } else {
+                stateLog.set(position);
+            }
         }
         return StateView.current(stateLog.newest());
     }

@@ -28,6 +28,7 @@ public final class Tools {
             case "export" -> new ExportTool();
             case "migrate" -> new MigrateTool();
             case "merge" -> new MergeTool();
+            case "accept" -> new AcceptTool();
             case "state" -> new StateTool();
             case "help", "--help", "-h" -> new HelpTool();
             case "init" -> new InitTool();

@@ -38,6 +38,11 @@ public interface Format {
         return Map.of();
     }
 
+    /** Of a manifest's options, those that hold for a file that someone has put beside the listed ones. */
+    default Map<String, String> assumed(String fileName, Map<String, String> recorded) {
+        return Map.of();
+    }
+
     /** The columns of a file that names them, in its schema or in a header; {@code expected} helps to know a header. */
     Optional<Schema> columns(DataFile file, Schema expected, FileSettings settings) throws IOException;
 

@@ -3,22 +3,28 @@ package io.ladle.state;
 import io.ladle.store.RunIdentity;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run's portion, and where it goes.
  *
+ * @param work null in a record of version 1
  * @param repeat whether the portion was delivered before, so that this delivery does not move the position
- * @param commit the directory, relative to the workspace, whose rename is the commit; empty until the files are written
+ * @param restart for a full refresh, the position that the portion starts from, in place of the state's
+ * @param commit the entry of the workspace that tells whether the run committed; empty until the files are written
+ * @param leaves how the directory is after the commit; null until then, and where that does not change what is known
  */
 public record Delivery(
         RunIdentity run,
+        @Nullable Work work,
         Portion portion,
         boolean repeat,
+        @Nullable Position restart,
         Path output,
         Path workspace,
         String commit,
-        List<File> files) {
-
+        List<File> files,
+        @Nullable DatasetMark leaves) {
     /**
      * A published file. Its size and time tell it from a later file with the same name.
      *
@@ -26,9 +32,14 @@ public record Delivery(
      */
     public record File(String name, long rows, long bytes, long modified) {}
 
-    public Delivery written(Path commitDirectory, List<File> writtenFiles) {
-        String relative = workspace.toUri().relativize(commitDirectory.toUri()).getPath();
-        return new Delivery(run, portion, repeat, output, workspace, relative, writtenFiles);
+    public Delivery written(Path evidence, List<File> writtenFiles, @Nullable DatasetMark mark) {
+        String relative = workspace.toUri().relativize(evidence.toUri()).getPath();
+        return new Delivery(run, work, portion, repeat, restart, output, workspace, relative, writtenFiles, mark);
+    }
+
+    /** Where its rows are. A refresh of chunks commits to the directory above its own, since it removes the others. */
+    public Path directory() {
+        return restart != null && portion.chunk() > 0 ? new Path(output, portion.chunkName()) : output;
     }
 
     public long rows() {

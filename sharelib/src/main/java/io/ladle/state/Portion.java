@@ -11,6 +11,15 @@ public record Portion(long chunk, Cursor from, Cursor to, String startIndex, Str
     /** What an import that follows no key takes. */
     public static final Portion EVERYTHING = new Portion(0, Cursor.BEGINNING, Cursor.BEGINNING, "", "", 0);
 
+    public Portion asChunk(long number) {
+        return new Portion(number, from, to, startIndex, endIndex, rowsLeft);
+    }
+
+    /** The name of a chunk's directory. */
+    public String chunkName() {
+        return "chunk=" + chunk;
+    }
+
     public boolean hasMore() {
         return rowsLeft != 0;
     }

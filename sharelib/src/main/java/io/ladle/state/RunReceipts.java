@@ -10,7 +10,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** The ledgers of imports that have no {@code --state}. They let a retry or a rerun recognise its own files. */
+/** The state logs of imports that have no {@code --state}. They let a retry or a rerun recognise its own files. */
 public final class RunReceipts {
     /** Where they are kept. The default is beneath the user's home on the default file system. */
     public static final String DIRECTORY = "ladle.runs.dir";
@@ -22,7 +22,7 @@ public final class RunReceipts {
     /** @param work what the run is to do, since one identity may cover several imports */
     public static StateLog open(RunIdentity identity, String work, Configuration conf) throws IOException {
         if (!identity.canRecur()) {
-            return StateLog.unrecorded(conf);
+            return StateLog.unrecorded();
         }
         String name = Digests.of(identity.id(), work);
         // Each run tidies one shard of 256, so that no listing is long.
@@ -30,12 +30,22 @@ public final class RunReceipts {
         Volume volume = Volume.of(shard, conf);
         long cutoff = Instant.now().minus(KEPT_FOR).toEpochMilli();
         for (FileStatus entry : volume.list(shard)) {
-            if (entry.getModificationTime() < cutoff
-                    && !entry.getPath().getName().equals(name)) {
+            if (!entry.getPath().getName().equals(name) && lastWritten(volume, entry) < cutoff) {
                 volume.delete(entry.getPath());
             }
         }
-        return StateLog.open(new Path(shard, name), conf);
+        return StateLog.openReceipt(new Path(shard, name), conf);
+    }
+
+    /** A directory of an object store has no time of its own. */
+    private static long lastWritten(Volume volume, FileStatus receipt) throws IOException {
+        if (volume.renamesAtomically()) {
+            return receipt.getModificationTime();
+        }
+        return volume.list(receipt.getPath()).stream()
+                .mapToLong(FileStatus::getModificationTime)
+                .max()
+                .orElse(Long.MAX_VALUE);
     }
 
     private static Path root(Configuration conf) throws IOException {

@@ -3,7 +3,6 @@ package io.ladle.state;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ladle.store.Json;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -23,15 +22,6 @@ public record SavedJob(String tool, List<String> flags, List<String> connectorAr
     }
 
     static SavedJob fromJson(JsonNode json) {
-        return new SavedJob(Json.text(json, "tool"), words(json, "flags"), words(json, "connectorArguments"));
-    }
-
-    private static List<String> words(JsonNode json, String key) {
-        List<String> words = new ArrayList<>();
-        json.path(key).forEach(word -> words.add(word.textValue()));
-        if (!json.path(key).isArray() || words.contains(null)) {
-            throw new IllegalArgumentException("\"" + key + "\" should be a list of texts");
-        }
-        return words;
+        return new SavedJob(Json.text(json, "tool"), Json.texts(json, "flags"), Json.texts(json, "connectorArguments"));
     }
 }

@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** The stored form of a {@link StateRecord}, as docs/stored-formats.md describes it. */
 public final class StateJson {
@@ -31,6 +32,7 @@ public final class StateJson {
         if (delivery != null) {
             put(json.putObject("delivery"), delivery);
         }
+        put(json, "dataset", record.dataset());
         new TreeMap<>(record.recentRuns()).forEach(json.putObject("recentRuns")::put);
         return json;
     }
@@ -43,7 +45,14 @@ public final class StateJson {
             StateRecord.Event event =
                     StateRecord.Event.valueOf(Json.text(json, "event").toUpperCase(Locale.ROOT));
             Delivery delivery = event == StateRecord.Event.SET ? null : delivery(json.required("delivery"));
-            return new StateRecord(number, time(json), event, PositionJson.position(json), delivery, recentRuns);
+            return new StateRecord(
+                    number,
+                    time(json),
+                    event,
+                    PositionJson.position(json),
+                    delivery,
+                    mark(json, "dataset"),
+                    recentRuns);
         });
     }
 
@@ -55,6 +64,15 @@ public final class StateJson {
                 .put("workspace", delivery.workspace().toString())
                 .put("commit", delivery.commit());
         PositionJson.put(json, delivery.portion());
+        Work work = delivery.work();
+        if (work != null) {
+            json.putObject("work").put("server", work.server()).put("request", work.request());
+        }
+        Position restart = delivery.restart();
+        if (restart != null) {
+            PositionJson.put(json.putObject("restart"), restart);
+        }
+        put(json, "leaves", delivery.leaves());
         ArrayNode files = json.putArray("files");
         for (Delivery.File file : delivery.files()) {
             files.addObject()
@@ -74,14 +92,40 @@ public final class StateJson {
                     Json.number(file, "bytes"),
                     Json.number(file, "modified")));
         }
+        JsonNode work = json.get("work");
         return new Delivery(
                 new RunIdentity(Json.text(json, "run"), Json.text(json, "attemptGroup")),
+                work == null ? null : new Work(Json.text(work, "server"), Json.text(work, "request")),
                 PositionJson.portion(json),
                 Json.flag(json, "repeat"),
+                json.has("restart") ? PositionJson.position(json.required("restart")) : null,
                 new Path(Json.text(json, "output")),
                 new Path(Json.text(json, "workspace")),
                 Json.text(json, "commit"),
-                files);
+                files,
+                mark(json, "leaves"));
+    }
+
+    private static void put(ObjectNode json, String key, @Nullable DatasetMark mark) {
+        if (mark != null) {
+            json.putObject(key)
+                    .put("id", mark.id())
+                    .put("generation", mark.generation())
+                    .put("listing", mark.listing())
+                    .put("layout", mark.layout());
+        }
+    }
+
+    private static @Nullable DatasetMark mark(JsonNode json, String key) {
+        JsonNode mark = json.get(key);
+        if (mark == null) {
+            return null;
+        }
+        return new DatasetMark(
+                Json.text(mark, "id"),
+                Json.number(mark, "generation"),
+                Json.text(mark, "listing"),
+                Json.text(mark, "layout"));
     }
 
     private static Instant time(JsonNode json) {

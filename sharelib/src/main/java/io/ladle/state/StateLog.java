@@ -1,64 +1,101 @@
 package io.ladle.state;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.TransientException;
 import io.ladle.state.StateRecord.Event;
 import io.ladle.store.Digests;
-import io.ladle.store.Journal;
 import io.ladle.store.Json;
 import io.ladle.store.RecordLog;
-import io.ladle.store.Volume;
-import io.ladle.store.Workspace;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A state, and the protocol that makes each delivery count exactly once: {@link #claim}, write the files,
- * {@link #written}, commit by a rename, {@link #settle}. A run may die between any two steps; its successor starts with
- * {@link #settle} too. Each step appends a record, which fails if another run has appended one since.
+ * {@link #written}, commit, {@link #done}. A run may die between any two steps, so each starts with
+ * {@link #settle}. Each step appends a record, which fails if another run has appended one since.
  */
 public final class StateLog {
     /** How many records are kept, and so how many runs back a rerun still finds its own portion. */
     public static final int HISTORY = 500;
 
-    private static final StateRecord EMPTY = new StateRecord(0, Instant.EPOCH, Event.SET, Position.NEW, null, Map.of());
+    private static final Logger LOG = LoggerFactory.getLogger(StateLog.class);
+    private static final StateRecord EMPTY =
+            new StateRecord(0, Instant.EPOCH, Event.SET, Position.NEW, null, null, Map.of());
 
     private final @Nullable RecordLog log;
-    private final Configuration conf;
-    private StateRecord newest = EMPTY;
 
-    private StateLog(@Nullable RecordLog log, Configuration conf) {
+    private final Purpose purpose;
+    private StateRecord newest = EMPTY;
+    private boolean isDamaged;
+
+    private enum Purpose {
+        POSITION,
+        RECEIPT
+    }
+
+    private StateLog(@Nullable RecordLog log, Purpose purpose) {
         this.log = log;
-        this.conf = conf;
+        this.purpose = purpose;
     }
 
     /** Reads the state in a directory, which need not exist yet. */
     public static StateLog open(Path directory, Configuration conf) throws IOException {
         RecordLog log = new RecordLog(directory, conf);
-        StateLog stateLog = new StateLog(log, conf);
-        List<Long> numbers = log.numbers();
-        if (!numbers.isEmpty()) {
-            stateLog.newest = stateLog.read(numbers.get(numbers.size() - 1)).orElseThrow(stateLog::overtaken);
-        } else if (log.holdsOtherFiles()) {
-            throw new FailureException(directory + " holds files, but no state of Ladle's. Use an empty directory. "
-                    + "\"ladle state set --from FILE\" adopts an import.properties.");
+        StateLog state = new StateLog(log, Purpose.POSITION);
+        state.readNewest(log);
+        return state;
+    }
+
+    /** The records of one run that has no state, for its own retries. */
+    static StateLog openReceipt(Path directory, Configuration conf) throws IOException {
+        RecordLog log = new RecordLog(directory, conf);
+        StateLog state = new StateLog(log, Purpose.RECEIPT);
+        state.readNewest(log);
+        return state;
+    }
+
+    /** For a run that starts over, and so can do without a record that is damaged. */
+    public static StateLog openToRestart(Path directory, Configuration conf) throws IOException {
+        RecordLog log = new RecordLog(directory, conf);
+        StateLog state = new StateLog(log, Purpose.POSITION);
+        try {
+            state.readNewest(log);
+        } catch (FailureException e) {
+            if (e.code() != ErrorCode.RECORD_DAMAGED) {
+                throw e;
+            }
+            LOG.warn("Starting over from a damaged state: {}", e.getMessage());
+            long damaged = Collections.max(log.numbers());
+            state.newest = new StateRecord(damaged, Instant.EPOCH, Event.SET, Position.NEW, null, null, Map.of());
+            state.isDamaged = true;
         }
-        return stateLog;
+        return state;
     }
 
     /** For a run that no later run will ask about. */
-    public static StateLog unrecorded(Configuration conf) {
-        return new StateLog(null, conf);
+    public static StateLog unrecorded() {
+        return new StateLog(null, Purpose.RECEIPT);
+    }
+
+    /** Whether other runs go on from here. */
+    public boolean keepsPosition() {
+        return purpose == Purpose.POSITION;
     }
 
     public boolean isNew() {
@@ -85,13 +122,13 @@ public final class StateLog {
     /** What a run with this id last delivered. */
     public Optional<Delivery> deliveredBy(String runId) throws IOException {
         Long number = newest.recentRuns().get(Digests.of(runId));
-        if (number == null) {
-            return Optional.empty();
-        }
-        return Optional.of(read(number)
-                .map(StateRecord::delivery)
-                .orElseThrow(() -> new FailureException("Record " + number + " of the state " + this
-                        + " is missing. It says what this run imported.")));
+        return number == null ? Optional.empty() : Optional.of(deliveryOf(number));
+    }
+
+    /** The last delivery that was done, if the state still remembers it. */
+    public Optional<Delivery> lastDone() throws IOException {
+        Optional<Long> number = newest.recentRuns().values().stream().max(Comparator.naturalOrder());
+        return number.isEmpty() ? Optional.empty() : Optional.of(deliveryOf(number.get()));
     }
 
     /** Throws if another run has written to the state since this one read it. */
@@ -102,29 +139,75 @@ public final class StateLog {
     }
 
     public void claim(Position position, Delivery delivery) throws IOException {
-        append(Event.CLAIMED, position, delivery, newest.recentRuns());
+        if (isDamaged) {
+            // If this run fails, an empty position must not pass for the state. So its own records come only at its
+            // end.
+            newest = new StateRecord(newest.number(), Instant.EPOCH, Event.CLAIMED, position, delivery, null, Map.of());
+            return;
+        }
+        append(Event.CLAIMED, position, delivery, newest.dataset(), newest.recentRuns());
     }
 
     public void written(Delivery delivery) throws IOException {
-        append(Event.WRITTEN, position(), delivery, newest.recentRuns());
+        if (isDamaged) {
+            requireCurrent();
+            claim(position(), delivery);
+            return;
+        }
+        append(Event.WRITTEN, position(), delivery, newest.dataset(), newest.recentRuns());
+    }
+
+    /** Records that the written delivery has committed. After a restart, earlier runs' reruns count as new. */
+    public void done() throws IOException {
+        Delivery delivery = Objects.requireNonNull(newest.delivery());
+        Position restart = delivery.restart();
+        Map<String, Long> recentRuns = new HashMap<>(restart == null ? newest.recentRuns() : Map.of());
+        recentRuns.put(Digests.of(delivery.run().id()), newest.number() + 1);
+        Position start = Objects.requireNonNullElse(restart, position());
+        append(
+                Event.DONE,
+                delivery.repeat() ? start : start.after(delivery.portion(), delivery.rows()),
+                delivery,
+                delivery.leaves() == null ? newest.dataset() : delivery.leaves(),
+                recentRuns);
     }
 
     /** Changes the position by hand. Runs before a reset are forgotten, so that their reruns count as new. */
     public void set(Position position) throws IOException {
-        append(Event.SET, position, null, position.equals(Position.NEW) ? Map.of() : newest.recentRuns());
+        if (position.equals(Position.NEW)) {
+            append(Event.SET, position, null, null, Map.of());
+        } else {
+            append(Event.SET, position, null, newest.dataset(), newest.recentRuns());
+        }
+    }
+
+    /** As {@link #set}, with the user's word that the next run's directory has the rows so far. */
+    public void rebind(Position position) throws IOException {
+        append(Event.SET, position, null, DatasetMark.ANY, newest.recentRuns());
     }
 
     /** Ends the delivery that is under way, if any: fences its run, learns whether it committed, and records that. */
-    public void settle() throws IOException {
+    public void settle(Recovery recovery) throws IOException {
+        if (log != null && !isDamaged && log.completeInterruptedAppend()) {
+            readNewest(log);
+        }
+        conclude(recovery);
+    }
+
+    /** As {@link #settle}, for the run that has claimed: it never touches another's delivery. */
+    public void conclude(Recovery recovery) throws IOException {
         Delivery delivery = newest.delivery();
         if (delivery == null || (!newest.event().isUnderWay() && !isNearby(delivery.workspace()))) {
             return;
         }
-        Workspace workspace = new Workspace(Volume.of(delivery.output(), conf), delivery.workspace());
         if (newest.event().isUnderWay()) {
-            conclude(delivery, workspace);
+            if (recovery.fence(delivery)) {
+                done();
+            } else if (!isDamaged) {
+                append(Event.ABANDONED, position(), delivery, newest.dataset(), newest.recentRuns());
+            }
         }
-        workspace.delete();
+        recovery.discard(delivery);
     }
 
     @Override
@@ -139,47 +222,68 @@ public final class StateLog {
                         log.directory().toUri().getAuthority(), path.toUri().getAuthority());
     }
 
-    private void conclude(Delivery delivery, Workspace workspace) throws IOException {
-        Workspace fenced = workspace.fence();
-        Journal.recover(workspace, delivery.output());
-        if (newest.event() == Event.WRITTEN && hasCommitted(delivery, fenced)) {
-            Map<String, Long> recentRuns = new HashMap<>(newest.recentRuns());
-            recentRuns.put(Digests.of(delivery.run().id()), newest.number() + 1);
-            Position position = delivery.repeat() ? position() : position().after(delivery.portion(), delivery.rows());
-            append(Event.DONE, position, delivery, recentRuns);
-        } else {
-            append(Event.ABANDONED, position(), delivery, newest.recentRuns());
+    private void readNewest(RecordLog records) throws IOException {
+        List<Long> numbers = records.numbers();
+        if (!numbers.isEmpty()) {
+            newest = read(numbers.get(numbers.size() - 1)).orElseThrow(this::overtaken);
+        } else if (records.holdsOtherFiles()) {
+            throw new FailureException(
+                    ErrorCode.STATE_MISMATCH,
+                    this + " holds files, but no state of Ladle's. Use an empty directory. "
+                            + "\"ladle state set --from FILE\" adopts an import.properties.");
         }
     }
 
-    private static boolean hasCommitted(Delivery delivery, Workspace fenced) throws IOException {
-        Volume volume = fenced.volume();
-        // The order matters: a workspace that vanishes between the two looks must not pass for an emptied one.
-        boolean commitIsGone = !volume.exists(new Path(fenced.root(), delivery.commit()));
-        return volume.exists(fenced.root())
-                ? commitIsGone
-                : PublishedFiles.of(delivery, volume).areAllThere();
+    private Delivery deliveryOf(long number) throws IOException {
+        return read(number)
+                .map(StateRecord::delivery)
+                .orElseThrow(() -> new FailureException(
+                        ErrorCode.RECORD_DAMAGED,
+                        "Record " + number + " of the state " + this + " is missing. It says what a run imported."
+                                + " Reload with --full-refresh."));
     }
 
-    private void append(Event event, Position position, @Nullable Delivery delivery, Map<String, Long> recentRuns)
+    private void append(
+            Event event,
+            Position position,
+            @Nullable Delivery delivery,
+            @Nullable DatasetMark dataset,
+            Map<String, Long> recentRuns)
             throws IOException {
         List<Long> expired = expired(event);
         Map<String, Long> stillKnown = new HashMap<>(recentRuns);
         stillKnown.values().removeAll(expired);
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-        StateRecord record = new StateRecord(newest.number() + 1, now, event, position, delivery, stillKnown);
+        StateRecord record = new StateRecord(newest.number() + 1, now, event, position, delivery, dataset, stillKnown);
+        if (log != null && !log.append(record.number(), Json.bytes(StateJson.toJson(record)))) {
+            throw overtaken();
+        }
+        StateRecord before = newest;
+        newest = record;
+        isDamaged = false;
+        LOG.info(
+                "State {}, record {}: {}{}",
+                this,
+                record.number(),
+                event.name().toLowerCase(Locale.ROOT),
+                delivery == null ? "" : ", run " + delivery.run().id() + " into " + delivery.output());
         if (log != null) {
-            if (!log.append(record.number(), Json.bytes(StateJson.toJson(record)))) {
-                throw overtaken();
-            }
-            if (newest.event().isUnderWay()) {
-                log.delete(newest.number());
+            prune(log, before, expired);
+        }
+    }
+
+    /** The step has been taken, so a record that cannot be deleted stays until a later one. */
+    private void prune(RecordLog records, StateRecord before, List<Long> expired) {
+        try {
+            if (before.event().isUnderWay()) {
+                records.delete(before.number());
             }
             for (long number : expired) {
-                log.delete(number);
+                records.delete(number);
             }
+        } catch (IOException e) {
+            LOG.warn("Old records of the state {} are left behind: {}", this, e.toString());
         }
-        newest = record;
     }
 
     private List<Long> expired(Event event) throws IOException {
@@ -201,6 +305,7 @@ public final class StateLog {
     }
 
     private TransientException overtaken() {
-        return new TransientException("Another run is using the state " + this + ". Try again when it has ended.");
+        return new TransientException(
+                ErrorCode.SUPERSEDED, "Another run is using the state " + this + ". Try again when it has ended.");
     }
 }

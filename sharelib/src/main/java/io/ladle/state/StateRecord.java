@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * One step in a state's history. The newest record is the whole state.
  *
  * @param delivery null for a step that a person took
+ * @param dataset how the last delivery left its directory; null if that is not known
  * @param recentRuns for each recent run, by a digest of its id, the number of the record that says it is done
  */
 public record StateRecord(
@@ -16,13 +17,14 @@ public record StateRecord(
         Event event,
         Position position,
         @Nullable Delivery delivery,
+        @Nullable DatasetMark dataset,
         Map<String, Long> recentRuns) {
 
     /** What happened. */
     public enum Event {
         /** A run has chosen its portion and made its workspace. */
         CLAIMED,
-        /** Its files are complete, and it is about to commit. Only the workspace can tell whether it did. */
+        /** Its files are complete, and it is about to commit. Only the destination can tell whether it did. */
         WRITTEN,
         DONE,
         /** It ended without a commit. */

@@ -14,6 +14,8 @@ import io.ladle.row.FailureException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -81,6 +83,13 @@ public final class Json {
 
     public static @Nullable String textOrNull(JsonNode object, String key) {
         return object.required(key).isNull() ? null : text(object, key);
+    }
+
+    public static List<String> texts(JsonNode object, String key) {
+        List<String> texts = new ArrayList<>();
+        object.path(key).forEach(text -> texts.add(text.textValue()));
+        required(object, key, object.path(key).isArray() && !texts.contains(null), "a list of texts");
+        return texts;
     }
 
     public static long number(JsonNode object, String key) {

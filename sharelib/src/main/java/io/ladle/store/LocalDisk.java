@@ -7,6 +7,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -65,14 +66,27 @@ final class LocalDisk extends RawLocalFileSystem {
         Files.setPosixFilePermissions(local(path), PosixFilePermissions.fromString(permission.toString()));
     }
 
+    /** A link that leads nowhere, a pipe and a device are neither files nor directories, and show as links. */
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
+        BasicFileAttributes attributes = attributes(path);
+        long modified = attributes.lastModifiedTime().toMillis();
+        FileStatus status =
+                new FileStatus(attributes.size(), attributes.isDirectory(), 1, 0, modified, makeQualified(path));
+        if (!attributes.isDirectory() && !attributes.isRegularFile()) {
+            status.setSymlink(path);
+        }
+        return status;
+    }
+
+    private BasicFileAttributes attributes(Path path) throws IOException {
         try {
-            BasicFileAttributes attributes = Files.readAttributes(local(path), BasicFileAttributes.class);
-            long modified = attributes.lastModifiedTime().toMillis();
-            return new FileStatus(attributes.size(), attributes.isDirectory(), 1, 0, modified, makeQualified(path));
-        } catch (NoSuchFileException e) {
-            throw new FileNotFoundException(path + " does not exist");
+            return Files.readAttributes(local(path), BasicFileAttributes.class);
+        } catch (FileSystemException e) {
+            if (Files.isSymbolicLink(local(path))) {
+                return Files.readAttributes(local(path), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            }
+            throw e instanceof NoSuchFileException ? new FileNotFoundException(path + " does not exist") : e;
         }
     }
 

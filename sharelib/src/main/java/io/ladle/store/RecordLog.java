@@ -1,12 +1,12 @@
 package io.ladle.store;
 
-import io.ladle.row.UsageException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -22,10 +22,13 @@ public final class RecordLog {
     public RecordLog(Path directory, Configuration conf) throws IOException {
         this.volume = Volume.of(directory, conf);
         this.directory = directory;
-        if (!volume.renamesAtomically()) {
-            throw new UsageException(directory + " cannot hold state, because renames there are not atomic. "
-                    + "Choose a directory on HDFS or on a local disk.");
-        }
+        volume.requireConditionalCreate(
+                directory, "state", "Give --state, or ladle.runs.dir for a run without it, a directory");
+    }
+
+    /** Whether a name is that of a record. */
+    public static boolean isRecord(Path entry) {
+        return NAME.matcher(entry.getName()).matches();
     }
 
     public Path directory() {
@@ -48,8 +51,7 @@ public final class RecordLog {
     /** Whether the directory holds visible files that are not records. */
     public boolean holdsOtherFiles() throws IOException {
         return volume.list(directory).stream()
-                .anyMatch(entry -> !Volume.isHidden(entry.getPath())
-                        && !NAME.matcher(entry.getPath().getName()).matches());
+                .anyMatch(entry -> !Volume.isHidden(entry.getPath()) && !isRecord(entry.getPath()));
     }
 
     public Optional<byte[]> read(long number) throws IOException {
@@ -62,9 +64,36 @@ public final class RecordLog {
      * @return false if another writer has written this number, or gone past it
      */
     public boolean append(long number, byte[] record) throws IOException {
-        volume.makeDirectories(directory);
+        if (volume.renamesAtomically()) {
+            volume.makeDirectories(directory);
+        }
         // Old records get deleted, so a writer that has slept can find its number free again.
         return volume.publish(path(number), record) && numbers().stream().noneMatch(other -> other > number);
+    }
+
+    /**
+     * On an object store, a writer can die with its record chosen and not yet written. It would then win against the
+     * next append.
+     *
+     * @return whether there was such an append, so that the newest record may be another now
+     */
+    public boolean completeInterruptedAppend() throws IOException {
+        boolean found = false;
+        for (FileStatus entry : volume.renamesAtomically() ? List.<FileStatus>of() : volume.list(directory)) {
+            Optional<Path> record = Election.objectOf(entry.getPath());
+            if (record.isEmpty()) {
+                continue;
+            }
+            found = true;
+            if (numbers().stream()
+                    .anyMatch(number ->
+                            path(number).getName().compareTo(record.get().getName()) >= 0)) {
+                volume.delete(entry.getPath());
+            } else {
+                new Election(volume, record.get()).complete();
+            }
+        }
+        return found;
     }
 
     public void delete(long number) throws IOException {

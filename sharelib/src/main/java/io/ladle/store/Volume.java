@@ -1,5 +1,6 @@
 package io.ladle.store;
 
+import io.ladle.row.ErrorCode;
 import io.ladle.row.UsageException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -25,24 +26,37 @@ import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /**
- * A file system, with the operations that Ladle's guarantees stand on. None of them overwrites anything or creates a
- * missing parent, so a stale process cannot bring back a directory that was taken from it.
+ * A file system or an object store, with the operations that Ladle's guarantees stand on. Where renames are atomic,
+ * none of them creates a missing parent, so a stale process cannot bring back a directory that was taken from it.
  */
 public final class Volume {
     /** Lists more schemes whose renames are atomic, such as {@code ofs}. */
     public static final String MORE_ATOMIC_SCHEMES = "ladle.atomic.schemes";
 
+    /** Lists more object stores whose listings show every write and delete at once, such as {@code oss}. */
+    public static final String MORE_CONSISTENT_SCHEMES = "ladle.consistent.schemes";
+
     private static final Set<String> ATOMIC_SCHEMES = Set.of("file", "hdfs", "viewfs");
+    private static final Set<String> CONSISTENT_SCHEMES = Set.of("s3", "s3a", "gs", "abfs", "abfss", "wasb", "wasbs");
+
+    /** Here an object appears when it is closed. Elsewhere it shows, empty, from the moment that it is created. */
+    private static final Set<String> WHOLE_OBJECT_SCHEMES = Set.of("s3", "s3a", "gs");
+
     private static final int BUFFER_BYTES = 128 * 1024;
 
     private final FileSystem fileSystem;
+    private final String scheme;
     private final boolean atomic;
+    private final boolean consistent;
 
     private Volume(FileSystem fileSystem, Configuration conf) {
         this.fileSystem = fileSystem;
-        String scheme = fileSystem.getUri().getScheme();
-        this.atomic = ATOMIC_SCHEMES.contains(scheme)
+        scheme = fileSystem.getUri().getScheme();
+        atomic = ATOMIC_SCHEMES.contains(scheme)
                 || conf.getTrimmedStringCollection(MORE_ATOMIC_SCHEMES).contains(scheme);
+        consistent = atomic
+                || CONSISTENT_SCHEMES.contains(scheme)
+                || conf.getTrimmedStringCollection(MORE_CONSISTENT_SCHEMES).contains(scheme);
     }
 
     public static Volume of(Path path, Configuration conf) throws IOException {
@@ -66,9 +80,15 @@ public final class Volume {
         }
     }
 
-    /** Readers of Hadoop's files pass over these names. */
+    /** Readers of Hadoop's files pass over these names. As in Spark, {@code _day=1} is a partition all the same. */
     public static boolean isHidden(Path path) {
-        return path.getName().startsWith("_") || path.getName().startsWith(".");
+        String name = path.getName();
+        return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+    }
+
+    /** Unlike {@code new Path(parent, name)}, this takes a colon in a name as part of the name. */
+    public static Path child(Path parent, String relative) {
+        return relative.isEmpty() ? parent : new Path(parent, new Path(null, null, "./" + relative));
     }
 
     /** Whether a qualified path is the other one or lies beneath it. */
@@ -83,6 +103,18 @@ public final class Volume {
     /** False for object stores, where a rename is a copy that can stop half way. */
     public boolean renamesAtomically() {
         return atomic;
+    }
+
+    /** Refuses a place where two runs could both believe that they had made the same file. */
+    public void requireConditionalCreate(Path directory, String purpose, String alternative) {
+        if (!consistent) {
+            throw new UsageException(
+                    ErrorCode.STORE_UNSUPPORTED,
+                    directory + " cannot hold " + purpose + ", because " + scheme + " is not known to create a key"
+                            + " conditionally. " + alternative + " on HDFS, a local disk, S3, ABFS or GCS. If this"
+                            + " store's listings are strongly consistent, add " + scheme + " to "
+                            + MORE_CONSISTENT_SCHEMES + ".");
+        }
     }
 
     public boolean exists(Path path) throws IOException {
@@ -117,6 +149,9 @@ public final class Volume {
         if (fileSystem instanceof LocalDisk disk) {
             return disk.createNew(file);
         }
+        if (!atomic) {
+            return fileSystem.create(file, false);
+        }
         return fileSystem.createNonRecursive(
                 file,
                 false,
@@ -142,13 +177,42 @@ public final class Volume {
         }
     }
 
+    /** Writes an object, in place of any that has its name. */
+    public void overwrite(Path object, byte[] content) throws IOException {
+        try (OutputStream out = fileSystem.create(object, true)) {
+            out.write(content);
+        }
+    }
+
+    /** Makes an object appear whole. Whoever else writes that name must write the same bytes. */
+    public void put(Path object, byte[] content) throws IOException {
+        put(object, content, draftOf(object));
+    }
+
+    /** @param draft where the object is written first, on a store that needs that */
+    public void put(Path object, byte[] content, Path draft) throws IOException {
+        if (WHOLE_OBJECT_SCHEMES.contains(scheme)) {
+            overwrite(object, content);
+            return;
+        }
+        overwrite(draft, content);
+        makeDirectories(object.getParent());
+        if (!move(draft, object)) {
+            delete(draft);
+        }
+    }
+
     /**
-     * Makes a file appear whole and durable, unless its name is taken or its directory is gone.
+     * Makes a file appear whole and durable, unless its name is taken. Where renames are atomic, its directory must
+     * exist.
      *
      * @return whether this call made it
      */
     public boolean publish(Path file, byte[] content) throws IOException {
-        Path draft = new Path(file.getParent(), "." + file.getName() + "." + Digests.unique());
+        if (!atomic) {
+            return new Election(this, file).propose(content);
+        }
+        Path draft = draftOf(file);
         try {
             write(draft, content);
             if (fileSystem instanceof LocalDisk disk) {
@@ -166,7 +230,7 @@ public final class Volume {
     }
 
     /**
-     * Renames a file or a directory.
+     * Renames a file or a directory. On an object store that is a copy and a delete, which can stop half way.
      *
      * @return false if the source is missing, the destination exists or the destination's parent is missing
      */
@@ -180,7 +244,7 @@ public final class Volume {
                 FileContext.getFileContext(fileSystem.getUri(), fileSystem.getConf())
                         .rename(from, to, Options.Rename.NONE);
             } else {
-                return !exists(to) && exists(to.getParent()) && fileSystem.rename(from, to);
+                return !exists(to) && fileSystem.rename(from, to);
             }
             return true;
         } catch (FileNotFoundException
@@ -201,7 +265,7 @@ public final class Volume {
         try {
             if (fileSystem instanceof LocalDisk disk) {
                 Files.deleteIfExists(disk.local(directory));
-            } else if (list(directory).isEmpty()) {
+            } else if (list(directory).isEmpty() && (atomic || exists(directory))) {
                 fileSystem.delete(directory, false);
             }
         } catch (DirectoryNotEmptyException | PathIsNotEmptyDirectoryException e) {
@@ -209,10 +273,19 @@ public final class Volume {
         }
     }
 
+    /** Whether a file's length says nothing yet, because a writer has it open. Only HDFS can tell. */
+    public boolean isBeingWritten(Path file) throws IOException {
+        return fileSystem instanceof DistributedFileSystem hdfs && !hdfs.isFileClosed(file);
+    }
+
     /** Forces a local file to the disk. HDFS has replicas for that. */
     public void sync(Path path) throws IOException {
         if (fileSystem instanceof LocalDisk disk) {
             disk.sync(path);
         }
+    }
+
+    private static Path draftOf(Path file) {
+        return child(file.getParent(), "." + file.getName() + "." + Digests.unique());
     }
 }

@@ -1,2 +1,2 @@
-/** Numbered records, fencing and journalled publishing, built on the few things that a file system does atomically. */
+/** Numbered records and conditional creation, built on the few things that a file system or a store does atomically. */
 package io.ladle.store;

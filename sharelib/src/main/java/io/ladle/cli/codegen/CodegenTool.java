@@ -14,7 +14,7 @@ import io.ladle.row.UsageException;
 import io.ladle.store.Json;
 import io.ladle.transfer.Extract;
 import io.ladle.transfer.Report;
-import io.ladle.transfer.importing.DirectoryDestination;
+import io.ladle.transfer.destination.DirectoryDestination;
 import io.ladle.transfer.importing.RowSource;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,8 +5,9 @@ import io.ladle.format.Conventions;
 import io.ladle.format.FileSettings;
 import io.ladle.row.UsageException;
 import io.ladle.transfer.dataset.Layout.WriteMode;
-import io.ladle.transfer.importing.Destination;
-import io.ladle.transfer.importing.DirectoryDestination;
+import io.ladle.transfer.destination.Destination;
+import io.ladle.transfer.destination.DirectoryDestination;
+import io.ladle.transfer.destination.Load;
 import io.ladle.transfer.importing.RowSource;
 import io.ladle.transfer.increment.Increment;
 import io.ladle.transfer.merging.MergingDestination;
@@ -36,6 +37,11 @@ public final class TargetFlags {
             names = "--delete-target-dir",
             description = "Replace the files that are there, once the new ones are complete.")
     boolean replace;
+
+    @Option(
+            names = "--full-refresh",
+            description = "Read every row again, and replace the files and the position together.")
+    boolean fullRefresh;
 
     @Option(
             names = "--merge-key",
@@ -83,6 +89,10 @@ public final class TargetFlags {
                 directory, mergeKey.stream().map(String::strip).toList());
     }
 
+    public Load.Extent extent() {
+        return fullRefresh ? Load.Extent.FULL_REFRESH : Load.Extent.NEXT;
+    }
+
     public @Nullable Path temporaryRoot(Call call) throws IOException {
         return temporaryRoot == null ? null : call.path(temporaryRoot);
     }
@@ -103,7 +113,7 @@ public final class TargetFlags {
     private WriteMode mode(@Nullable Increment increment) {
         if (replace && (append || increment != null)) {
             throw new UsageException("--delete-target-dir would delete what earlier runs imported, so it does not go"
-                    + " with --append, --incremental or --chunk-size.");
+                    + " with --append, --incremental or --chunk-size. To reload them, pass --full-refresh instead.");
         }
         if (append && increment != null && increment.mode().isChunked()) {
             throw new UsageException(

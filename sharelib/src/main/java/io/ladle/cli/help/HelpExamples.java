@@ -60,6 +60,12 @@ final class HelpExamples {
             case "merge" -> """
                 ladle merge --new-data /data/today --onto /data/orders --target-dir /data/merged --merge-key id
                 """;
+            case "accept" -> """
+                # List the files that differ from their manifests
+                ladle accept --dir /data/orders --dry-run
+                # After deleting old files, or correcting a line by hand
+                ladle accept --dir /data/orders
+                """;
             case "state" -> """
                 # How far the load has come
                 ladle state show --state /state/orders

@@ -12,6 +12,7 @@ import io.ladle.state.JobStore;
 import io.ladle.state.SavedJob;
 import io.ladle.state.StateLog;
 import io.ladle.transfer.Report;
+import io.ladle.transfer.dataset.commit.DirectoryRecovery;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,7 +81,7 @@ record JobRun(JobStore store, String name, Call call) {
     /** A state wins over a saved {@code --last-value}. One that is given for this run must win over the state. */
     private Report runFrom(String lastValue, Path state, List<Flag> flags, Arguments arguments) throws IOException {
         StateLog stateLog = StateLog.open(state, call.conf());
-        stateLog.settle();
+        stateLog.settle(new DirectoryRecovery(call.conf()));
         String runId = Flag.find(flags, "--run-id")
                 .map(Flag::text)
                 .orElse(call.invocation().identity().id());

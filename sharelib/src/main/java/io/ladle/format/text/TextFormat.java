@@ -17,6 +17,7 @@ import io.ladle.row.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -60,6 +61,17 @@ public final class TextFormat implements Format {
     public Map<String, String> dialect(Map<String, String> recorded) {
         Map<String, String> spelling = new TreeMap<>(recorded);
         spelling.keySet().removeAll(List.of(Compression.OPTION.key(), TextOptions.MULTILINE.key()));
+        return spelling;
+    }
+
+    /** A file that is named for a dialect of its own is read by that. Any other may still start with a header. */
+    @Override
+    public Map<String, String> assumed(String fileName, Map<String, String> recorded) {
+        if (fileName.toLowerCase(Locale.ROOT).matches(".*\\.(csv|tsv|tab)(\\.\\w+)?")) {
+            return Map.of();
+        }
+        Map<String, String> spelling = dialect(recorded);
+        spelling.keySet().removeAll(List.of(TextOptions.HEADER.key(), TextOptions.BLANK_LINES.key()));
         return spelling;
     }
 

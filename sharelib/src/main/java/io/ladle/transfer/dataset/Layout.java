@@ -5,8 +5,12 @@ import io.ladle.format.Format;
 import io.ladle.format.Formats;
 import io.ladle.row.Conversion;
 import io.ladle.row.Schema;
+import io.ladle.store.Digests;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -52,6 +56,13 @@ public record Layout(
         return source.names().equals(schema.names())
                 ? Conversion.byPosition(source, schema, settings.rules())
                 : Conversion.byName(source, schema, settings.rules());
+    }
+
+    /** Stands for what a reader of text must know and the files do not say. */
+    public String digest() {
+        Map<String, String> dialect =
+                format().dialect(format().recorded(settings, Map.of()).options());
+        return Digests.of(schema.names().toString().toLowerCase(Locale.ROOT), new TreeMap<>(dialect).toString());
     }
 
     public Layout at(Path newTarget, WriteMode newMode) {

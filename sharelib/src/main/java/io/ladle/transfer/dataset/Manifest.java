@@ -1,152 +1,110 @@
 package io.ladle.transfer.dataset;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.ladle.row.Column;
-import io.ladle.row.ColumnType;
-import io.ladle.row.Kind;
+import io.ladle.format.FileSettings;
+import io.ladle.row.FailureException;
 import io.ladle.row.Schema;
+import io.ladle.store.Digests;
 import io.ladle.store.Json;
 import io.ladle.store.Volume;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collection;
+import java.io.Serializable;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an import wrote into a directory. It saves flags on the way back; no guarantee depends on it.
+ * What Ladle wrote into a directory. Whatever reads the directory holds it to this.
  *
- * @param source the table's name, or "query"
+ * @param id the same for as long as commits build on each other's files; empty in version 1
+ * @param generation how many commits have done so
  * @param options the format's settings, by the keys of {@link io.ladle.format.FileSettings#options}
  * @param zone the zone in which instants were written
  */
 public record Manifest(
-        String source,
+        String id,
+        long generation,
+        Provenance provenance,
         Schema schema,
         String format,
         Map<String, String> options,
         String zone,
         List<Entry> files,
         @Nullable KeyRange keys) {
-
     public static final String FILE_NAME = "_ladle.json";
+    public static final long UNCOUNTED = -1;
 
-    private static final int VERSION = 1;
+    /**
+     * Where the last load's rows came from, and when. Version 1 has only the source.
+     *
+     * @param source the table's name, or "query"
+     * @param server the database's address, with no secret in it
+     */
+    public record Provenance(String source, String server, String time) {}
 
-    /** A data file of the directory. */
-    public record Entry(String name, long rows, long bytes) {}
+    /**
+     * A data file of the directory.
+     *
+     * @param rows {@link #UNCOUNTED} once it has been changed by hand
+     * @param checksum its CRC-32C; null in version 1
+     * @param commit the id of the commit that added it; empty in version 1
+     */
+    public record Entry(
+            String name, long rows, long bytes, @Nullable Integer checksum, String commit) implements Serializable {}
 
     /** The first and last key that a chunk or an increment covers. */
     public record KeyRange(String column, String start, String end) {}
 
+    /** The first generation of a new dataset, with no files yet. */
+    public static Manifest of(Provenance provenance, Schema schema, FileSettings recorded, @Nullable KeyRange keys) {
+        String zone = recorded.rules().zone().getId();
+        return new Manifest(
+                Digests.unique(), 1, provenance, schema, recorded.format(), recorded.options(), zone, List.of(), keys);
+    }
+
     public static Optional<Manifest> read(Volume volume, Path directory) throws IOException {
         Path file = new Path(directory, FILE_NAME);
         Optional<byte[]> content = volume.read(file);
-        return content.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Json.parse(content.get(), "The manifest " + file, VERSION, Manifest::fromJson));
+        return content.isEmpty() ? Optional.empty() : Optional.of(ManifestJson.parse(content.get(), file));
+    }
+
+    /** For a caller that only takes hints from it, and may be about to replace it. */
+    public static Optional<Manifest> readIfSound(Volume volume, Path directory) throws IOException {
+        try {
+            return read(volume, directory);
+        } catch (FailureException damaged) {
+            return Optional.empty();
+        }
     }
 
     public Manifest withFiles(List<Entry> newFiles) {
-        return new Manifest(source, schema, format, options, zone, newFiles, keys);
+        return new Manifest(id, generation, provenance, schema, format, options, zone, newFiles, keys);
     }
 
-    /** Without the files that are not among these. */
-    public Manifest keeping(Collection<String> names) {
-        Set<String> kept = Set.copyOf(names);
-        return withFiles(
-                files.stream().filter(file -> kept.contains(file.name())).toList());
+    /** The next generation, with these files. */
+    public Manifest next(List<Entry> newFiles) {
+        String kept = id.isEmpty() ? Digests.unique() : id;
+        return new Manifest(kept, generation + 1, provenance, schema, format, options, zone, newFiles, keys);
     }
 
     /** After an append. Only the options that hold for both sets of files remain. */
     public Manifest plus(Manifest added) {
         Map<String, String> shared = new TreeMap<>(added.options);
-        shared.entrySet().retainAll(options.entrySet());
+        if (!files.isEmpty()) {
+            shared.entrySet().retainAll(options.entrySet());
+        }
         KeyRange range = keys == null || added.keys == null
                 ? null
                 : new KeyRange(added.keys.column(), keys.start(), added.keys.end());
         List<Entry> all = Stream.concat(files.stream(), added.files.stream()).toList();
-        return new Manifest(added.source, added.schema, format, shared, zone, all, range);
-    }
-
-    public long rows() {
-        return files.stream().mapToLong(Entry::rows).sum();
+        return new Manifest(
+                id, generation, added.provenance, added.schema, added.format, shared, added.zone, all, range);
     }
 
     public byte[] toJson() {
-        ObjectNode json = Json.document(VERSION)
-                .put("source", source)
-                .put("rows", rows())
-                .put("format", format)
-                .put("timeZone", zone);
-        new TreeMap<>(options).forEach(json.putObject("options")::put);
-        ArrayNode columns = json.putArray("columns");
-        for (Column column : schema.columns()) {
-            columns.addObject()
-                    .put("name", column.name())
-                    .put("kind", column.kind().name().toLowerCase(Locale.ROOT))
-                    .put("precision", column.type().precision())
-                    .put("scale", column.type().scale())
-                    .put("nullable", column.nullable())
-                    .put("databaseType", column.databaseType())
-                    .put("jdbcType", column.jdbcType());
-        }
-        ArrayNode entries = json.putArray("files");
-        for (Entry file : files) {
-            entries.addObject()
-                    .put("name", file.name())
-                    .put("rows", file.rows())
-                    .put("bytes", file.bytes());
-        }
-        if (keys != null) {
-            json.putObject("keys")
-                    .put("column", keys.column())
-                    .put("start", keys.start())
-                    .put("end", keys.end());
-        }
-        return Json.bytes(json);
-    }
-
-    private static Manifest fromJson(JsonNode json) {
-        Map<String, String> options = new TreeMap<>();
-        JsonNode stored = json.required("options");
-        stored.fieldNames().forEachRemaining(key -> options.put(key, Json.text(stored, key)));
-        List<Column> columns = new ArrayList<>();
-        json.required("columns").forEach(column -> columns.add(column(column)));
-        List<Entry> files = new ArrayList<>();
-        for (JsonNode file : json.required("files")) {
-            files.add(new Entry(Json.text(file, "name"), Json.number(file, "rows"), Json.number(file, "bytes")));
-        }
-        JsonNode keys = json.get("keys");
-        return new Manifest(
-                Json.text(json, "source"),
-                new Schema(columns),
-                Json.text(json, "format"),
-                options,
-                Json.text(json, "timeZone"),
-                files,
-                keys == null
-                        ? null
-                        : new KeyRange(Json.text(keys, "column"), Json.text(keys, "start"), Json.text(keys, "end")));
-    }
-
-    private static Column column(JsonNode json) {
-        Kind kind = Kind.valueOf(Json.text(json, "kind").toUpperCase(Locale.ROOT));
-        return new Column(
-                Json.text(json, "name"),
-                new ColumnType(kind, (int) Json.number(json, "precision"), (int) Json.number(json, "scale")),
-                Json.flag(json, "nullable"),
-                Json.text(json, "databaseType"),
-                (int) Json.number(json, "jdbcType"),
-                "");
+        return Json.bytes(ManifestJson.toJson(this));
     }
 }

@@ -4,6 +4,7 @@ import io.ladle.database.Database;
 import io.ladle.database.StagedRows;
 import io.ladle.database.Table;
 import io.ladle.row.Column;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Schema;
 import io.ladle.row.UsageException;
@@ -15,6 +16,8 @@ import io.ladle.transfer.Run;
 import io.ladle.transfer.exporting.input.ColumnMapper;
 import io.ladle.transfer.exporting.input.Input;
 import io.ladle.transfer.exporting.input.Mapping;
+import io.ladle.transfer.exporting.input.Part;
+import io.ladle.transfer.exporting.load.Loaded;
 import io.ladle.transfer.exporting.load.Locator;
 import io.ladle.transfer.exporting.publish.Change;
 import io.ladle.transfer.exporting.publish.Migration;
@@ -62,7 +65,7 @@ record ExportPlan(
                         userTable == null ? target.table() : loadable(userTable, target.table()),
                         request.columns(),
                         ColumnMapper.Naming.COLUMNS);
-        Mapping mapping = mapper.map(input, run);
+        Mapping mapping = input.whileUnchanged(run.conf(), () -> mapper.map(input, run));
         Schema staged = filter.isPresent() ? writable(target.table()) : mapping.columns();
         if (request.staging().ending() == StagingChoice.Ending.PUBLISH
                 && userTable != null
@@ -101,12 +104,35 @@ record ExportPlan(
         if (rejects != null && Volume.isWithin(rejects, input.location()) && !Volume.isHidden(rejects)) {
             throw new UsageException("--reject-dir lies within the input, where the next export would read it.");
         }
-        if (request.change().mode() == Change.Mode.REPLACE
-                && input.files().isEmpty()
-                && input.completeness() == Input.Completeness.UNKNOWN) {
+        if (request.change().mode() == Change.Mode.REPLACE && input.bytes() == 0) {
+            requireMeantToBeEmpty(input);
+        }
+    }
+
+    /** A job that died before it wrote a row leaves the same files as one that had none to write. */
+    private static void requireMeantToBeEmpty(Input input) {
+        if (input.completeness() == Input.Completeness.UNKNOWN) {
             throw new FailureException(
-                    input.location() + " has no files, and --replace would empty the target. If there"
-                            + " are meant to be no rows, put a file named _SUCCESS there.");
+                    ErrorCode.INPUT_EMPTY,
+                    input.location() + " has no rows, and --replace would empty the target. If there are meant to be"
+                            + " none, put a file named _SUCCESS there.");
+        }
+    }
+
+    /** At least one and at most so many runs of parts. */
+    List<List<Part>> divide(int shares) throws IOException, SQLException {
+        return shares == 1 ? mapping.divide(1, run().conf()) : read(() -> mapping.divide(shares, run().conf()));
+    }
+
+    <T> T read(Input.Reading<T> reading) throws IOException, SQLException {
+        return input.whileUnchanged(run().conf(), reading);
+    }
+
+    /** Follows the reading: each file is what its manifest says, and every record is accounted for. */
+    void verify(Loaded loaded) {
+        loaded.verify(mapping.files());
+        if (order.change().mode() == Change.Mode.REPLACE && loaded.read() == 0 && !mapping.namesColumns()) {
+            requireMeantToBeEmpty(input);
         }
     }
 

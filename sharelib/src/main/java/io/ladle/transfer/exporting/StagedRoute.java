@@ -79,8 +79,7 @@ final class StagedRoute {
 
     /** @param guard holds the lock, and is used for nothing else */
     Report run(Database guard) throws IOException, SQLException {
-        List<List<Part>> shares = plan.mapping()
-                .divide(runner.tasksFor(plan.input().bytes()), plan.run().conf());
+        List<List<Part>> shares = plan.divide(runner.tasksFor(plan.input().bytes()));
         Summary summary = new Summary(order, plan.input().bytes(), "staged by " + runner.describe(shares.size()));
         Ownership ownership = own(guard);
         try (ownership) {
@@ -88,9 +87,9 @@ final class StagedRoute {
             List<TableName> waiting = List.of();
             boolean outcomeKnown = true;
             try {
-                List<Staged> staged = runner.run(job(shares));
+                List<Staged> staged = plan.read(() -> runner.run(job(shares)));
                 Loaded loaded = Loaded.sum(staged.stream().map(Staged::loaded).toList());
-                loaded.verify(plan.mapping().files());
+                plan.verify(loaded);
                 List<TableName> tables =
                         staged.stream().map(Staged::table).distinct().toList();
                 if (!stageOnly) {

@@ -101,9 +101,7 @@ record StreamRoute(ExportPlan plan, Database database) {
     private Loaded load(Loader.Recipient destination, int parsers, Granularity granularity, Rejects rejects)
             throws IOException, SQLException {
         Run run = plan.run();
-        List<Part> parts = plan.mapping().divide(parsers, run.conf()).stream()
-                .flatMap(List::stream)
-                .toList();
+        List<Part> parts = plan.divide(parsers).stream().flatMap(List::stream).toList();
         Throttle throttle = new Throttle(run.execution(), 1);
         run.progress().set(0, 0);
         Loader loader = new Loader(parts, parsers, run.conf(), (rows, bytes) -> {
@@ -111,8 +109,8 @@ record StreamRoute(ExportPlan plan, Database database) {
             throttle.pace(rows, bytes, run.cancellation());
             run.cancellation().check();
         });
-        Loaded loaded = loader.load(database, destination, granularity, rejects);
-        loaded.verify(plan.mapping().files());
+        Loaded loaded = plan.read(() -> loader.load(database, destination, granularity, rejects));
+        plan.verify(loaded);
         return loaded;
     }
 }

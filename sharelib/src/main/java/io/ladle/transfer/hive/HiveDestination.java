@@ -5,34 +5,24 @@ import io.ladle.hive.HiveFormats;
 import io.ladle.hive.Metastore;
 import io.ladle.row.Kind;
 import io.ladle.row.UsageException;
-import io.ladle.state.Delivery;
-import io.ladle.state.PublishedFiles;
 import io.ladle.store.Volume;
-import io.ladle.store.Workspace;
 import io.ladle.transfer.Extract;
 import io.ladle.transfer.Run;
 import io.ladle.transfer.dataset.Layout;
-import io.ladle.transfer.dataset.write.WrittenFile;
+import io.ladle.transfer.destination.Destination;
+import io.ladle.transfer.destination.DirectoryDestination;
+import io.ladle.transfer.destination.DirectoryTarget;
+import io.ladle.transfer.destination.LoadPlan;
 import io.ladle.transfer.hive.HiveTarget.Creation;
-import io.ladle.transfer.importing.Destination;
-import io.ladle.transfer.importing.DirectoryDestination;
 import io.ladle.transfer.increment.Increment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A Hive table, for one import. The files are published first and registered after, so that a failed import leaves
- * the metastore's tables and partitions as they were. Each step has its own connection, since hours can lie between.
- */
-public final class HiveDestination implements Destination {
-    private final HiveTarget target;
-    private final Loading loading;
-    private @Nullable Registrar registrar;
-
+/** A Hive table, as the destination of an import. */
+public record HiveDestination(HiveTarget target, Loading loading) implements Destination {
     /**
      * How the rows join those of the table.
      *
@@ -41,13 +31,8 @@ public final class HiveDestination implements Destination {
     public record Loading(
             Layout.WriteMode mode, @Nullable Increment increment, Map<String, Kind> kinds, boolean hasManifest) {}
 
-    public HiveDestination(HiveTarget target, Loading loading) {
-        this.target = target;
-        this.loading = loading;
-    }
-
     @Override
-    public Layout plan(Extract extract, Run run) throws IOException {
+    public LoadPlan plan(Extract extract, Run run) throws IOException {
         Increment increment = loading.increment();
         String chunkKey = increment != null && increment.mode().isChunked() ? TablePlan.CHUNK : null;
         Extract retyped = new Extract(
@@ -73,46 +58,8 @@ public final class HiveDestination implements Destination {
                     loading.hasManifest(),
                     fit.mappings(),
                     fit.partitioning());
-            DirectoryDestination.requireHarmless(layout.target(), layout.mode(), run);
-            registrar = new Registrar(target, plan, fit.prefix(), layout, run);
-            return layout;
-        }
-    }
-
-    @Override
-    public void beforeWriting(Layout layout, Workspace workspace, List<String> superseded, Run run) throws IOException {
-        if (!layout.partitioning().hasLevels()) {
-            try (Metastore metastore = target.site().connect()) {
-                registrar().admit(metastore, layout, List.of(""), superseded);
-            }
-        }
-    }
-
-    @Override
-    public void beforePublishing(Layout layout, List<WrittenFile> files, List<String> superseded, Run run)
-            throws IOException {
-        List<String> directories =
-                files.stream().map(WrittenFile::directory).distinct().toList();
-        try (Metastore metastore = target.site().connect()) {
-            registrar().admit(metastore, layout, directories, superseded);
-            registrar().withdrawStatistics(metastore, layout, directories, superseded);
-        }
-    }
-
-    @Override
-    public void catchUp(Delivery last, Run run) throws IOException {
-        if (loading.increment() != null
-                && PublishedFiles.of(last, Volume.of(last.output(), run.conf())).areAllThere()) {
-            try (Metastore metastore = target.site().connect()) {
-                registrar().register(metastore, last);
-            }
-        }
-    }
-
-    @Override
-    public void register(Layout layout, Delivery delivery, Run run) throws IOException {
-        try (Metastore metastore = target.site().connect()) {
-            run.note(registrar().register(metastore, delivery));
+            return new HivePlan(
+                    DirectoryTarget.of(layout, run), new Registrar(target, plan, fit.prefix(), layout, run));
         }
     }
 
@@ -134,9 +81,5 @@ public final class HiveDestination implements Destination {
             throw TablePlan.partitionsCannotGiveWay();
         }
         return keys;
-    }
-
-    private Registrar registrar() {
-        return Objects.requireNonNull(registrar, "The import has not been planned");
     }
 }

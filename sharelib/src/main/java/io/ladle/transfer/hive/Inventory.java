@@ -2,62 +2,52 @@ package io.ladle.transfer.hive;
 
 import io.ladle.hive.Statistics;
 import io.ladle.state.Delivery;
-import io.ladle.store.Journal;
 import io.ladle.store.Volume;
+import io.ladle.transfer.dataset.Dataset;
+import io.ladle.transfer.dataset.DatasetFile;
 import io.ladle.transfer.dataset.Manifest;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
+import java.util.stream.LongStream;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Counts what directories hold. Their rows are known only where a delivery or a manifest accounts for every file. */
-final class Inventory {
-    private final Volume volume;
-    private final Map<Identity, Long> rowsByFile = new HashMap<>();
-
-    private record Identity(Path path, long bytes) {}
-
-    Inventory(Delivery delivery, Configuration conf) throws IOException {
-        volume = Volume.of(delivery.output(), conf);
-        for (Delivery.File file : delivery.files()) {
-            rowsByFile.put(new Identity(Journal.child(delivery.output(), file.name()), file.bytes()), file.rows());
-        }
-    }
-
+record Inventory(Delivery delivery, Volume volume) {
     Map<String, Statistics> of(Map<String, Path> partitions) throws IOException {
+        Map<Path, Delivery.File> delivered = new HashMap<>();
+        delivery.files().forEach(file -> delivered.put(Volume.child(delivery.output(), file.name()), file));
         Map<String, Statistics> statistics = new HashMap<>();
         for (Map.Entry<String, Path> partition : partitions.entrySet()) {
-            statistics.put(partition.getKey(), of(partition.getValue()));
+            statistics.put(partition.getKey(), of(partition.getValue(), delivered));
         }
         return statistics;
     }
 
-    private Statistics of(Path directory) throws IOException {
-        List<FileStatus> entries = volume.list(directory).stream()
-                .filter(entry -> !Volume.isHidden(entry.getPath()))
-                .toList();
-        if (entries.stream().anyMatch(FileStatus::isDirectory)) {
+    private Statistics of(Path directory, Map<Path, Delivery.File> delivered) throws IOException {
+        Dataset dataset = Dataset.list(volume, directory);
+        if (!dataset.subdirectories().isEmpty()) {
             return Statistics.UNKNOWN;
         }
-        List<Identity> files = entries.stream()
-                .map(entry ->
-                        new Identity(Journal.child(directory, entry.getPath().getName()), entry.getLen()))
-                .toList();
-        if (!rowsByFile.keySet().containsAll(files)) {
-            for (Manifest.Entry file :
-                    Manifest.read(volume, directory).map(Manifest::files).orElse(List.of())) {
-                rowsByFile.putIfAbsent(new Identity(Journal.child(directory, file.name()), file.bytes()), file.rows());
-            }
-        }
-        long rows = rowsByFile.keySet().containsAll(files)
-                ? files.stream()
-                        .mapToLong(file -> rowsByFile.getOrDefault(file, 0L))
-                        .sum()
-                : -1;
+        List<DatasetFile> files = dataset.files();
+        long[] rows = files.stream()
+                .mapToLong(file -> rowsOf(file, delivered.get(Volume.child(directory, file.name()))))
+                .toArray();
         return new Statistics(
-                files.size(), files.stream().mapToLong(Identity::bytes).sum(), rows);
+                files.size(),
+                files.stream().mapToLong(DatasetFile::length).sum(),
+                LongStream.of(rows).anyMatch(count -> count < 0)
+                        ? -1
+                        : LongStream.of(rows).sum());
+    }
+
+    private static long rowsOf(DatasetFile file, Delivery.@Nullable File delivered) {
+        if (delivered != null && delivered.bytes() == file.length()) {
+            return delivered.rows();
+        }
+        Manifest.Entry listed = file.listed();
+        return listed != null && listed.bytes() == file.length() ? listed.rows() : Manifest.UNCOUNTED;
     }
 }

@@ -10,14 +10,16 @@ import io.ladle.hive.Statistics;
 import io.ladle.hive.Storage;
 import io.ladle.row.FailureException;
 import io.ladle.state.Delivery;
-import io.ladle.store.Journal;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
 import io.ladle.transfer.dataset.Layout;
+import io.ladle.transfer.dataset.commit.DirectoryCommit;
+import io.ladle.transfer.dataset.commit.FileChanges;
 import io.ladle.transfer.hive.HiveTarget.Creation;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,12 +42,12 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
      *
      * @param directories relative to the target of {@code placed}, as the superseded files are
      */
-    void admit(Metastore metastore, Layout placed, List<String> directories, List<String> superseded)
+    void admit(Metastore metastore, Layout placed, List<String> directories, Set<String> superseded)
             throws IOException {
         Map<String, Path> places = places(placed.target(), directories);
         Map<String, Storage> known = known(metastore, places.keySet());
         Set<Path> own = superseded.stream()
-                .map(name -> Journal.child(placed.target(), name))
+                .map(name -> Volume.child(placed.target(), name))
                 .collect(Collectors.toSet());
         Volume volume = Volume.of(placed.target(), run.conf());
         for (Map.Entry<String, Path> place : places.entrySet()) {
@@ -67,10 +69,33 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
         }
     }
 
+    /** All that the table's partitions beneath the target hold, relative to it. A full refresh leaves them empty. */
+    Set<String> partitionContents(Metastore metastore) throws IOException {
+        Set<String> contents = new HashSet<>();
+        if (!plan.table().isPartitioned() || metastore.table(name()).isEmpty()) {
+            return contents;
+        }
+        String above = prefix.isEmpty() ? "" : prefix + "/";
+        List<String> beneath = metastore.partitionNames(name()).stream()
+                .filter(partition -> partition.startsWith(above))
+                .toList();
+        Volume volume = Volume.of(layout.target(), run.conf());
+        for (Map.Entry<String, Storage> partition :
+                metastore.partitions(name(), beneath).entrySet()) {
+            String directory = partition.getKey().substring(above.length());
+            Path place = Volume.child(layout.target(), directory);
+            requireFit(partition.getKey(), partition.getValue(), place);
+            DirectoryCommit.contents(volume, place)
+                    .forEach(entry ->
+                            contents.add(directory + "/" + entry.getPath().getName()));
+        }
+        return contents;
+    }
+
     /** Precedes a change of the files, so that no crash can leave figures that are wrong. */
-    void withdrawStatistics(Metastore metastore, Layout placed, List<String> directories, List<String> superseded) {
+    void withdrawStatistics(Metastore metastore, Layout placed, List<String> directories, Set<String> superseded) {
         List<String> touched = Stream.concat(
-                        directories.stream(), superseded.stream().map(Registrar::directoryOf))
+                        directories.stream(), superseded.stream().map(FileChanges::directoryOf))
                 .toList();
         if (metastore.table(name()).isPresent()) {
             metastore.setStatistics(name(), Statistics.UNKNOWN);
@@ -87,7 +112,7 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
     String register(Metastore metastore, Delivery delivery) throws IOException {
         establish(metastore);
         List<String> directories = Stream.concat(
-                        delivery.files().stream().map(file -> directoryOf(file.name())),
+                        delivery.files().stream().map(file -> FileChanges.directoryOf(file.name())),
                         layout.partitioning().hasLevels() ? Stream.empty() : Stream.of(""))
                 .toList();
         Map<String, Path> places = places(delivery.output(), directories);
@@ -103,7 +128,7 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
             }
         }
         // Another load may add files meanwhile, and state its figures before this one does.
-        Inventory inventory = new Inventory(delivery, run.conf());
+        Inventory inventory = new Inventory(delivery, Volume.of(delivery.output(), run.conf()));
         Map<String, Statistics> stated = Map.of();
         for (Map<String, Statistics> found = inventory.of(places);
                 !found.equals(stated);
@@ -127,8 +152,13 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
         HiveTable planned = plan.table();
         Optional<HiveTable> old = metastore.table(name());
         if (old.isPresent() && target.creation() == Creation.ANEW) {
-            if (TablePlan.isSamePlace(
-                    old.get().storage().location(), planned.storage().location())) {
+            // Dropping deletes the old location, which under another name for its file system may be the new one.
+            if (old.get()
+                    .storage()
+                    .location()
+                    .toUri()
+                    .getPath()
+                    .equals(planned.storage().location().toUri().getPath())) {
                 metastore.forget(name());
             } else {
                 metastore.drop(name());
@@ -140,7 +170,7 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
         HiveTable table = metastore.table(name()).orElseThrow(this::changedMeanwhile);
         List<HiveColumn> columns = table.storage().columns();
         List<HiveColumn> needed = planned.storage().columns();
-        if (!TablePlan.isSamePlace(table.storage().location(), planned.storage().location())
+        if (!Locations.areSame(table.storage().location(), planned.storage().location())
                 || !table.storage()
                         .serDe()
                         .library()
@@ -170,7 +200,7 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
         boolean sameFormat = HiveFormats.forWriting(
                         plan.table(), storage, target.design().settings())
                 .equals(layout.settings());
-        if (!sameFormat || !TablePlan.isSamePlace(storage.location(), place)) {
+        if (!sameFormat || !Locations.areSame(storage.location(), place)) {
             throw partition.isEmpty()
                     ? changedMeanwhile()
                     : new FailureException("Nothing was published, because " + describe(partition) + " has a location"
@@ -183,7 +213,7 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
     private Map<String, Path> places(Path output, List<String> directories) {
         Map<String, Path> places = new TreeMap<>();
         for (String directory : Set.copyOf(directories)) {
-            Path place = Journal.child(output, directory);
+            Path place = Volume.child(output, directory);
             beneath(layout.target(), place)
                     .map(rest -> prefix.isEmpty() || rest.isEmpty() ? prefix + rest : prefix + "/" + rest)
                     .or(() -> beneath(plan.table().storage().location(), place))
@@ -206,10 +236,6 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
         return whole.startsWith(above)
                 ? Optional.of(whole.substring(above.length()).replaceFirst("/\\z", ""))
                 : Optional.empty();
-    }
-
-    private static String directoryOf(String file) {
-        return file.substring(0, Math.max(0, file.lastIndexOf('/')));
     }
 
     private FailureException changedMeanwhile() {

@@ -13,14 +13,14 @@ import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Run;
+import io.ladle.transfer.dataset.PathOrder;
+import io.ladle.transfer.exporting.input.DatasetWalk;
 import io.ladle.transfer.exporting.input.Input;
 import io.ladle.transfer.exporting.input.InputFile;
 import io.ladle.transfer.exporting.input.InputSource;
-import io.ladle.transfer.exporting.input.PathInput;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,8 +43,7 @@ public record TableInput(
     @Override
     public Input find(Run run) throws IOException {
         HiveTable table;
-        Map<String, Storage> partitions =
-                new TreeMap<>(Comparator.comparing(PathInput::padded).thenComparing(Comparator.naturalOrder()));
+        Map<String, Storage> partitions = new TreeMap<>(PathOrder.NAMES);
         try (Metastore metastore = site.connect()) {
             table = metastore
                     .table(name)
@@ -57,19 +56,14 @@ public record TableInput(
                             : Map.of("", table.storage()));
         }
         Path location = Volume.qualify(table.storage().location().toString(), run.conf());
-        Set<Path> above = new HashSet<>(Set.of(location));
+        DatasetWalk walk = new DatasetWalk(run.conf(), asked, zone, DatasetWalk.Authority.METASTORE);
         List<InputFile> files = new ArrayList<>();
         for (Map.Entry<String, Storage> partition : partitions.entrySet()) {
             Path directory = Volume.qualify(partition.getValue().location().toString(), run.conf());
-            for (Path step = directory; Volume.isWithin(step, location) && !step.isRoot(); step = step.getParent()) {
-                above.add(step.getParent());
-            }
-            files.addAll(files(table, partition.getKey(), partition.getValue(), directory, run));
+
+            files.addAll(files(table, partition.getKey(), partition.getValue(), directory, walk, run));
         }
-        above.remove(location.getParent());
-        for (Path directory : above) {
-            PathInput.refuseIfPending(Volume.of(directory, run.conf()), directory);
-        }
+        walk.requireOneGeneration();
         List<String> overruled = HiveFormats.overruled(asked, HiveFormats.forReading(table, table.storage(), asked));
         if (!overruled.isEmpty()) {
             run.note("The files are read as Hive reads them, whatever " + String.join(" or ", overruled) + " says.");
@@ -96,11 +90,14 @@ public record TableInput(
         return chosen;
     }
 
-    private List<InputFile> files(HiveTable table, String partition, Storage storage, Path directory, Run run)
+    private List<InputFile> files(
+            HiveTable table, String partition, Storage storage, Path directory, DatasetWalk walk, Run run)
             throws IOException {
         if (!Volume.of(directory, run.conf()).exists(directory)) {
-            throw new FailureException("Hive keeps " + (partition.isEmpty() ? "" : partition + " of ") + name + " in "
-                    + directory + ", which is gone. Create that directory if it is meant to have no rows.");
+            throw new FailureException(
+                    ErrorCode.INPUT_MISSING,
+                    "Hive keeps " + (partition.isEmpty() ? "" : partition + " of ") + name + " in " + directory
+                            + ", which is gone. Create that directory if it is meant to have no rows.");
         }
         List<InputFile.Constant> constants = new ArrayList<>();
         if (!partition.isEmpty()) {
@@ -111,17 +108,13 @@ public record TableInput(
         List<String> fields =
                 table.storage().columns().stream().map(HiveColumn::name).toList();
         FileSettings settings = HiveFormats.forReading(table, storage, asked);
-        return new PathInput(directory, asked, zone)
-                .find(run).files().stream()
-                        .map(file -> new InputFile(
-                                file.path(),
-                                file.length(),
-                                file.modified(),
-                                settings.withRules(file.settings().rules()),
-                                fields,
-                                constants,
-                                file.rows()))
-                        .toList();
+        return walk.tree(directory, List.of()).stream()
+                .map(file -> new InputFile(
+                        file.member(),
+                        walk.shared(settings.withRules(file.settings().rules())),
+                        walk.shared(fields),
+                        constants))
+                .toList();
     }
 
     /** The target needs a column for a key only if the rows can differ in it. */

@@ -13,7 +13,7 @@ import io.ladle.row.Conversion;
 import io.ladle.row.FailureException;
 import io.ladle.row.Kind;
 import io.ladle.row.Schema;
-import io.ladle.store.Journal;
+import io.ladle.store.Volume;
 import io.ladle.transfer.Extract;
 import io.ladle.transfer.dataset.Partitioning;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ record TableLayout(
         List<HiveColumn> columns = table.storage().columns();
         return new TableLayout(
                 prefix,
-                there == null ? Journal.child(table.storage().location(), prefix) : there.location(),
+                there == null ? Volume.child(table.storage().location(), prefix) : there.location(),
                 new Schema(columns.stream().map(fitter::column).toList()),
                 columns.stream().map(fitter::required).toList(),
                 partitioning,

@@ -129,12 +129,6 @@ record TablePlan(HiveTable table, @Nullable HiveTable existing) {
         }
     }
 
-    /** Whether two locations are one. The authority is left out, since one name node can go by several names. */
-    static boolean isSamePlace(Path one, Path other) {
-        return one.toUri().getPath().equals(other.toUri().getPath())
-                && String.valueOf(one.toUri().getScheme()).equals(other.toUri().getScheme());
-    }
-
     HiveName name() {
         return table.name();
     }
@@ -199,7 +193,7 @@ record TablePlan(HiveTable table, @Nullable HiveTable existing) {
                     + " Add " + addedColumns() + " with Spark's ALTER TABLE, or leave them out with --columns.");
         }
         Path asked = target.design().externalDirectory();
-        if (asked != null && !isSamePlace(asked, table.storage().location())) {
+        if (asked != null && !Locations.areSame(asked, table.storage().location())) {
             notes.accept(name() + " lies in " + table.storage().location() + ", so its rows go there and not to "
                     + asked + ".");
         }

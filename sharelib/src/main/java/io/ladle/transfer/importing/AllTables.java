@@ -82,6 +82,7 @@ public final class AllTables {
                     RowSource.ofTable(holder.syntax().quote(table.name())),
                     named.destination(),
                     null,
+                    named.extent(),
                     named.temporaryRoot(),
                     snapshot.isShared() ? snapshot : null);
             Estimate size = holder.source().estimate(Selection.of(table));

@@ -9,6 +9,7 @@ import io.ladle.store.Json;
 import io.ladle.transfer.Extract;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.dataset.Layout;
+import io.ladle.transfer.destination.LoadResult;
 import io.ladle.transfer.increment.Increment;
 import io.ladle.transfer.increment.KeyScale;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ final class ImportReport {
         this.increment = increment;
     }
 
-    Report done(Shipment.Result result, ReadPlan plan) {
+    Report done(LoadResult result, ReadPlan plan) {
         Delivery delivery = result.delivery();
         List<String> details = new ArrayList<>(List.of(plan.describe()));
         result.tallies().forEach((what, count) -> details.add(String.format(Locale.ROOT, "%,d %s", count, what)));
@@ -97,7 +98,7 @@ final class ImportReport {
         ObjectNode data = Json.object()
                 .put("rows", delivery.rows())
                 .put("bytes", delivery.bytes())
-                .put("output", delivery.output().toString())
+                .put("output", delivery.directory().toString())
                 .put("files", delivery.files().size());
         if (delivery.portion().chunk() > 0) {
             data.put("chunk", delivery.portion().chunk());
@@ -107,7 +108,7 @@ final class ImportReport {
 
     private String describe(Delivery delivery) {
         return Report.count(delivery.rows(), "row") + " of " + extract.label() + keys(delivery.portion()) + " into "
-                + delivery.output() + ": " + Report.count(delivery.files().size(), "file") + ", "
+                + delivery.directory() + ": " + Report.count(delivery.files().size(), "file") + ", "
                 + Report.size(delivery.bytes());
     }
 

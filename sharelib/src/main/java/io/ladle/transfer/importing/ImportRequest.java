@@ -2,6 +2,8 @@ package io.ladle.transfer.importing;
 
 import io.ladle.database.Snapshot;
 import io.ladle.transfer.Connector;
+import io.ladle.transfer.destination.Destination;
+import io.ladle.transfer.destination.Load;
 import io.ladle.transfer.increment.Increment;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -18,5 +20,6 @@ public record ImportRequest(
         RowSource rows,
         Destination destination,
         @Nullable Increment increment,
+        Load.Extent extent,
         @Nullable Path temporaryRoot,
         @Nullable Snapshot snapshot) {}

@@ -1,30 +1,32 @@
 package io.ladle.transfer.importing;
 
 import io.ladle.database.Database;
-import io.ladle.row.FailureException;
 import io.ladle.row.UsageException;
 import io.ladle.state.Delivery;
-import io.ladle.state.PublishedFiles;
+import io.ladle.state.Portion;
 import io.ladle.state.RunReceipts;
 import io.ladle.state.StateLog;
-import io.ladle.state.StateRecord;
-import io.ladle.store.Journal;
+import io.ladle.state.Work;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Extract;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
-import io.ladle.transfer.dataset.Layout;
-import io.ladle.transfer.dataset.Layout.WriteMode;
+import io.ladle.transfer.dataset.Manifest;
+import io.ladle.transfer.destination.Load;
+import io.ladle.transfer.destination.LoadPlan;
 import io.ladle.transfer.increment.Increment;
 import io.ladle.transfer.increment.RowSelector;
 import io.ladle.transfer.increment.SelectedRows;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Runs an import: finishes what an earlier run left, works out what this one owes, and has that delivered. */
+/** Runs an import: finishes what an earlier run left, works out what this one owes, and hands that to the destination. */
 public final class Importer {
     /** The property for the size in bytes past which a new file is started, even under {@code -m}. */
     public static final String LARGEST_FILE = "ladle.largest.file.bytes";
@@ -33,9 +35,9 @@ public final class Importer {
     private final Run run;
     private final Database database;
     private final Extract extract;
-    private final Layout layout;
-    private final Volume volume;
-    private final StateLog stateLog;
+    private final LoadPlan destination;
+    private final StateLog state;
+    private final Work work;
     private final ImportReport report;
 
     private Importer(ImportRequest request, Run run, Database database) throws IOException, SQLException {
@@ -43,11 +45,12 @@ public final class Importer {
         this.run = run;
         this.database = database;
         extract = request.rows().resolve(database);
+        String schema = extract.table() == null ? database.connection().getSchema() : null;
         // Other imports would take an open transaction for a writer's, and wait for it.
         database.connection().rollback();
-        layout = request.destination().plan(extract, run);
-        volume = Volume.of(layout.target(), run.conf());
-        stateLog = openLedger(request.increment(), extract, layout.target(), run);
+        destination = request.destination().plan(extract, run);
+        state = openState();
+        work = RunRecognition.workOf(request, extract, Objects.requireNonNullElse(schema, ""), destination.layout());
         report = new ImportReport(extract, request.increment());
     }
 
@@ -69,85 +72,77 @@ public final class Importer {
     }
 
     private Report run() throws IOException, SQLException {
-        stateLog.settle();
-        Journal.recover(volume, layout.target());
-        Delivery last = stateLog.newest().delivery();
-        if (last != null
-                && stateLog.newest().event() == StateRecord.Event.DONE
-                && !last.run().equals(run.identity())) {
-            request.destination().catchUp(last, run);
-        }
-        Delivery earlier = stateLog.deliveredBy(run.identity().id()).orElse(null);
-        PublishedFiles own = earlier == null ? PublishedFiles.NONE : PublishedFiles.of(earlier, volume);
-        if (earlier != null && earlier.run().equals(run.identity()) && own.areAllThere()) {
-            request.destination().register(layout, earlier, run);
+        destination.recover(state, request.extent());
+        Delivery earlier = state.deliveredBy(run.identity().id()).orElse(null);
+        if (earlier != null && new RunRecognition(earlier, run.identity(), work, destination).isDone(isRefresh())) {
             return report.doneBefore(earlier);
         }
-
-        if (request.destination().replacesByKey()) {
-            own = PublishedFiles.NONE;
+        Delivery repeated = isRefresh() ? null : earlier;
+        SelectedRows rows = select(repeated);
+        if (rows.isEmpty() && !isRefresh() && (isChunked() || destination.exists())) {
+            return report.nothingNew(rows.portion());
         }
-        SelectedRows choice = choose(earlier);
-        if (choice.isEmpty() && (isChunked() || volume.exists(layout.target()))) {
-            return report.nothingNew(choice.portion());
-        }
-        Layout placed = place(choice, own, earlier != null);
-        ReadPlan plan = plan(choice);
-        Shipment shipment = new Shipment(request, run, extract, placed, stateLog);
-        Shipment.Result result = shipment.deliver(choice, earlier != null, plan, own.present());
-        request.destination().register(layout, result.delivery(), run);
-        return report.done(result, plan);
+        ReadPlan reading = plan(rows);
+        return report.done(destination.load(load(rows, reading, repeated)), reading);
     }
 
     private Report describe() throws IOException, SQLException {
-        SelectedRows choice = choose(null);
-        return report.plan(choice.portion(), place(choice, PublishedFiles.NONE, false), plan(choice));
+        SelectedRows rows = select(null);
+        ReadPlan reading = plan(rows);
+        Load load = load(rows, reading, null);
+        return report.plan(load.portion(), destination.place(load), reading);
     }
 
-    private SelectedRows choose(@Nullable Delivery earlier) throws IOException, SQLException {
-        RowSelector selector = new RowSelector(
-                database, extract, request.snapshot(), layout.settings().rules().zone(), run);
+    private SelectedRows select(@Nullable Delivery repeated) throws IOException, SQLException {
+        ZoneId zone = destination.layout().settings().rules().zone();
+        RowSelector selector = new RowSelector(database, extract, request.snapshot(), zone, run);
         Increment increment = request.increment();
         if (increment == null) {
             return selector.all();
         }
-        return earlier == null
-                ? selector.next(increment, stateLog)
-                : selector.again(increment, stateLog, earlier.portion());
+        if (isRefresh()) {
+            return selector.fromBeginning(increment, state);
+        }
+        destination.requireContinuable(state);
+        return repeated == null
+                ? selector.next(increment, state)
+                : selector.again(increment, state, repeated.portion());
     }
 
-    private ReadPlan plan(SelectedRows choice) throws SQLException {
-        return ReadPlan.of(database, choice.snapshot(), choice.scope(), request.rows(), layout.target(), run);
+    private ReadPlan plan(SelectedRows rows) throws SQLException {
+        return ReadPlan.of(
+                database,
+                rows.snapshot(),
+                rows.scope(),
+                request.rows(),
+                destination.layout().target(),
+                run);
     }
 
-    /** A repeated delivery displaces its own earlier files, and nobody else's. */
-    private Layout place(SelectedRows choice, PublishedFiles own, boolean repeat) throws IOException {
-        if (isChunked()) {
-            Path chunk = new Path(layout.target(), "chunk=" + choice.portion().chunk());
-            if (!repeat && volume.exists(chunk)) {
-                stateLog.requireCurrent();
-                throw new FailureException(
-                        chunk + " exists, but the state " + stateLog + " does not know it. If the state"
-                                + " was lost, set it again with \"ladle state set\". Otherwise move that directory away.");
-            }
-            return layout.at(chunk, repeat ? WriteMode.REPLACE : WriteMode.CREATE);
-        }
-        if (layout.mode() == WriteMode.APPEND && !own.lookalikes().isEmpty()) {
-            throw new FailureException(
-                    "This run appended " + String.join(", ", own.lookalikes()) + " to " + layout.target()
-                            + " before, and those files have been written again since. Delete them if they are copies of this"
-                            + " run's; otherwise use another --run-id.");
-        }
-        if (layout.mode() == WriteMode.CREATE && volume.exists(layout.target())) {
-            boolean onlyOwn = volume.list(layout.target()).stream()
-                    .allMatch(entry -> Volume.isHidden(entry.getPath())
-                            || own.present().contains(entry.getPath().getName()));
-            if (!repeat || !onlyOwn) {
-                throw FilePublisher.alreadyExists(layout.target());
-            }
-            return layout.at(layout.target(), WriteMode.REPLACE);
-        }
-        return layout;
+    private Load load(SelectedRows rows, ReadPlan reading, @Nullable Delivery repeated) {
+        // The numbering goes on after a refresh, so that consumers take its one chunk for new.
+        Portion portion = isRefresh() && isChunked()
+                ? rows.portion().asChunk(state.position().nextChunk())
+                : rows.portion();
+        String column = rows.column();
+        return new Load(
+                state,
+                work,
+                request.extent(),
+                rows.position(),
+                portion,
+                column == null ? null : new Manifest.KeyRange(column, portion.startIndex(), portion.endIndex()),
+                new Manifest.Provenance(
+                        extract.label(),
+                        RunRecognition.addressOf(request.connector().settings()),
+                        Instant.now().truncatedTo(ChronoUnit.SECONDS).toString()),
+                repeated,
+                request.temporaryRoot(),
+                (layout, drafts) -> reading.execute(request, extract, layout, drafts, run));
+    }
+
+    private boolean isRefresh() {
+        return request.extent() == Load.Extent.FULL_REFRESH;
     }
 
     private boolean isChunked() {
@@ -155,17 +150,18 @@ public final class Importer {
         return increment != null && increment.mode().isChunked();
     }
 
-    private static StateLog openLedger(@Nullable Increment increment, Extract extract, Path target, Run run)
-            throws IOException {
-        Path state = increment == null ? null : increment.state();
-        if (state == null) {
+    private StateLog openState() throws IOException {
+        Increment increment = request.increment();
+        Path target = destination.layout().target();
+        Path directory = increment == null ? null : increment.state();
+        if (directory == null) {
             String start = increment == null ? "" : Objects.requireNonNullElse(increment.start(), "");
-            String work = String.join("\n", extract.identity(), target.toString(), start);
-            return RunReceipts.open(run.identity(), work, run.conf());
+            return RunReceipts.open(
+                    run.identity(), String.join("\n", extract.identity(), target.toString(), start), run.conf());
         }
-        if (Volume.isWithin(state, target) || Volume.isWithin(target, state)) {
+        if (Volume.isWithin(directory, target) || Volume.isWithin(target, directory)) {
             throw new UsageException("--state and the target must lie apart, so that deleting one spares the other.");
         }
-        return StateLog.open(state, run.conf());
+        return isRefresh() ? StateLog.openToRestart(directory, run.conf()) : StateLog.open(directory, run.conf());
     }
 }

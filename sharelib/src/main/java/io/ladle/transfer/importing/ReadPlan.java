@@ -13,6 +13,7 @@ import io.ladle.transfer.Connector;
 import io.ladle.transfer.Extract;
 import io.ladle.transfer.Run;
 import io.ladle.transfer.dataset.Layout;
+import io.ladle.transfer.dataset.write.Drafts;
 import io.ladle.transfer.dataset.write.RowNames;
 import io.ladle.transfer.dataset.write.WriteResult;
 import io.ladle.transfer.dataset.write.WriteSpec;
@@ -41,6 +42,7 @@ record ReadPlan(
         String method,
         Estimate estimate,
         Runner runner) {
+
     /** A few HDFS blocks: large enough to be cheap for the NameNode, small enough for a gzip file to be one task. */
     private static final long LARGEST_FILE = 512L << 20;
 
@@ -73,8 +75,8 @@ record ReadPlan(
         return runner.describe(shares.size()) + ", " + method;
     }
 
-    /** Writes the rows into files in the directory, and checks that none went missing on the way. */
-    WriteResult execute(ImportRequest request, Extract extract, Layout layout, Path directory, Run run)
+    /** Writes the rows into drafts, and checks that none went missing on the way. */
+    WriteResult execute(ImportRequest request, Extract extract, Layout layout, Drafts drafts, Run run)
             throws IOException, SQLException {
         long largestFile = run.conf()
                 .getLong(Importer.LARGEST_FILE, run.execution().mappers() == null ? LARGEST_FILE : Long.MAX_VALUE);
@@ -83,7 +85,7 @@ record ReadPlan(
                         pieces,
                         snapshot,
                         new RowNames(extract.schema(), extract.selectedKey()),
-                        new WriteSpec(layout, directory, largestFile)))
+                        new WriteSpec(layout, drafts, largestFile)))
                 .toList();
         boolean alone = tasks.size() == 1 && runner instanceof ThreadRunner;
         run.progress().expectRows(estimate.rows());
@@ -91,7 +93,7 @@ record ReadPlan(
                 "ladle import " + extract.label(),
                 alone ? List.of(onOwnConnection(tasks.get(0), run)) : tasks,
                 request.connector().settings(),
-                List.of(directory))));
+                List.of(drafts.directory()))));
 
         // Its locks are what kept a TRUNCATE from emptying the table under the readers.
         if (!alone && snapshot.isShared() && !database.connection().isValid(PING_SECONDS)) {

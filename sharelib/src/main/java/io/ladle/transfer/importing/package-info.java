@@ -1,2 +1,2 @@
-/** From a database to files: choose the rows, divide them among tasks, verify the counts, publish the files. */
+/** From a database to a destination: puts together the choice of rows, their readers and the load. */
 package io.ladle.transfer.importing;

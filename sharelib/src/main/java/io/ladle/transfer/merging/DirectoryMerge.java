@@ -3,30 +3,41 @@ package io.ladle.transfer.merging;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ladle.format.Compression;
 import io.ladle.format.Conventions;
+import io.ladle.format.DataFile;
 import io.ladle.format.FileSettings;
 import io.ladle.format.typed.StoredTypes;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Kind;
 import io.ladle.row.Schema;
 import io.ladle.row.UsageException;
-import io.ladle.store.Journal;
 import io.ladle.store.Json;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
 import io.ladle.transfer.dataset.Layout;
 import io.ladle.transfer.dataset.Manifest;
+import io.ladle.transfer.dataset.commit.DirectoryCommit;
+import io.ladle.transfer.dataset.commit.OnLostUpload;
+import io.ladle.transfer.dataset.commit.PendingCommits;
+import io.ladle.transfer.dataset.commit.Revision;
+import io.ladle.transfer.dataset.commit.Workspace;
+import io.ladle.transfer.dataset.write.RollingWriter;
 import io.ladle.transfer.dataset.write.WriteResult;
 import io.ladle.transfer.dataset.write.WrittenFile;
-import io.ladle.transfer.importing.FilePublisher;
+import io.ladle.transfer.destination.ReplacementGuard;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lays one directory's rows over another's, and publishes the result as a third.
@@ -46,8 +57,8 @@ public record DirectoryMerge(
     public Report run(Run run) throws IOException {
         Volume volume = Volume.of(target, run.conf());
         checkTarget(volume);
-        Dataset older = input(onto, run);
-        Dataset newer = input(newData, run);
+        MergeInput older = input(onto, run);
+        MergeInput newer = input(newData, run);
         List<SourceFile> oldFiles = older.files(asked);
         List<SourceFile> newFiles = newer.files(asked);
         Optional<SourceFile> model =
@@ -56,35 +67,37 @@ public record DirectoryMerge(
             SameColumns.requireTypes(model.get(), oldFiles);
             SameColumns.requireNames(model.get(), newFiles);
         }
-        Dataset leading = oldFiles.isEmpty() && !newFiles.isEmpty() ? newer : older;
+        MergeInput leading = oldFiles.isEmpty() && !newFiles.isEmpty() ? newer : older;
         Layout layout = layout(leading, model, older.manifest(), newer.manifest());
 
-        FilePublisher publisher = FilePublisher.prepare(volume, layout, null);
+        Workspace workspace = Workspace.create(volume, target, null);
+        DirectoryCommit commit = new DirectoryCommit(workspace, layout);
         try (Merger merger = new Merger(run, layout.schema(), key)) {
+            if (model.isPresent() && !model.get().isText()) {
+                DataFile sample = RollingWriter.sample(layout, workspace.drafts(), run.conf());
+                SameColumns.requireTypes(model.get(), List.of(new SourceFile(sample, layout.settings(), null)));
+            }
             Merger.Outcome outcome = merger.compare(oldFiles, newFiles);
             List<Survivors> all = Stream.concat(outcome.older().stream(), outcome.newer().stream())
                     .toList();
             run.progress().expectRows(all.stream().mapToLong(Survivors::count).sum());
-            Path files = publisher.workspace().files();
-            WriteResult output = merger.write(all, layout.settings(), files);
-            if (model.isPresent() && !model.get().isText()) {
-                SameColumns.requireTypes(
-                        model.get(), List.of(merger.written(output.files().get(0), files, layout.settings())));
-            }
-            for (WrittenFile file : output.files()) {
-                volume.sync(new Path(files, file.name()));
-            }
-            publisher.publish(output.files(), manifest(leading, layout, output), List.of(), (commit, published) -> {
+            WriteResult output = merger.write(all, layout, workspace.drafts());
+            commit.sync(output.files());
+            Revision revision =
+                    new Revision(mode, output.files(), manifest(older, leading, layout, output), Set.of(), Set.of());
+            commit.publish(revision, prepared -> {
                 run.cancellation().check();
-                if (target.equals(onto)) {
-                    older.requireUnchanged();
-                }
+                older.requireUnchanged();
+                newer.requireUnchanged();
             });
-            publisher.sweep();
+            commit.sweep();
             return report(outcome, output);
+        } catch (FileNotFoundException | FailureException e) {
+            older.requireUnchanged();
+            newer.requireUnchanged();
+            throw e;
         } finally {
-            Journal.recover(publisher.workspace(), target);
-            publisher.workspace().delete();
+            DirectoryCommit.abandon(workspace);
         }
     }
 
@@ -94,27 +107,28 @@ public record DirectoryMerge(
                 throw new UsageException("--target-dir must lie apart from " + input + ".");
             }
         }
-        if (mode == Layout.WriteMode.REPLACE
-                && Volume.isWithin(volume.fileSystem().getHomeDirectory(), target)) {
-            throw new UsageException(target + " cannot be the target: it holds your home directory.");
-        }
-        if (mode == Layout.WriteMode.CREATE && volume.exists(target)) {
-            throw new FailureException(target + " already exists. Pass --delete-target-dir to replace it.");
+        PendingCommits.recover(volume, target, OnLostUpload.STOP);
+        if (mode == Layout.WriteMode.REPLACE) {
+            ReplacementGuard.requireApartFromHome(volume, target);
+            ReplacementGuard.requireOneDataset(volume, target);
+        } else if (DirectoryCommit.isOccupied(volume, target)) {
+            throw new FailureException(
+                    ErrorCode.TARGET_EXISTS, target + " already exists. Pass --delete-target-dir to replace it.");
         }
     }
 
-    private static Dataset input(Path directory, Run run) throws IOException {
+    private static MergeInput input(Path directory, Run run) throws IOException {
         Volume volume = Volume.of(directory, run.conf());
-        if (!volume.status(directory).filter(status -> status.isDirectory()).isPresent()) {
-            throw new FailureException("There is no directory " + directory + " to merge.");
+        if (volume.status(directory).filter(FileStatus::isDirectory).isEmpty()) {
+            throw new FailureException(ErrorCode.INPUT_MISSING, "There is no directory " + directory + " to merge.");
         }
-        Journal.recover(volume, directory);
-        return Dataset.list(directory, run.conf());
+        PendingCommits.recover(volume, directory, OnLostUpload.STOP);
+        return MergeInput.open(directory, run.conf());
     }
 
     /** As the existing files are: by their manifest, or else by what the first of them says. */
     private Layout layout(
-            Dataset leading, Optional<SourceFile> model, Optional<Manifest> ofOlder, Optional<Manifest> ofNewer)
+            MergeInput leading, Optional<SourceFile> model, Optional<Manifest> ofOlder, Optional<Manifest> ofNewer)
             throws IOException {
         FileSettings settings = model.map(SourceFile::settings).orElse(leading.settings(asked));
         Optional<Compression> codec = asked.option(Compression.OPTION);
@@ -150,18 +164,21 @@ public record DirectoryMerge(
                 .toList());
     }
 
-    private static @Nullable Manifest manifest(Dataset leading, Layout layout, WriteResult output) {
-        FileSettings recorded = layout.format().recorded(layout.settings(), output.tallies());
-        return leading.manifest()
-                .map(earlier -> new Manifest(
-                        earlier.source(),
-                        layout.schema(),
-                        recorded.format(),
-                        recorded.options(),
-                        earlier.zone(),
-                        List.of(),
-                        null))
-                .orElse(null);
+    /** The result continues the older dataset, so that a state which has been filling that can go on with it. */
+    private Manifest manifest(MergeInput older, MergeInput leading, Layout layout, WriteResult output) {
+        Manifest.Provenance source =
+                leading.manifest().map(Manifest::provenance).orElse(new Manifest.Provenance("", "", ""));
+        Manifest merged = Manifest.of(
+                new Manifest.Provenance(
+                        source.source(),
+                        source.server(),
+                        Instant.now().truncatedTo(ChronoUnit.SECONDS).toString()),
+                layout.schema(),
+                layout.format().recorded(layout.settings(), output.tallies()),
+                null);
+        return older.manifest()
+                .map(earlier -> earlier.next(List.of()).plus(merged))
+                .orElse(merged);
     }
 
     private Report report(Merger.Outcome outcome, WriteResult output) {

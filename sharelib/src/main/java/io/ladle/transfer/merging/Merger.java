@@ -1,15 +1,13 @@
 package io.ladle.transfer.merging;
 
-import io.ladle.format.DataFile;
-import io.ladle.format.FileSettings;
-import io.ladle.format.FileWriter;
-import io.ladle.format.Formats;
 import io.ladle.row.FailureException;
 import io.ladle.row.Schema;
-import io.ladle.store.Volume;
 import io.ladle.transfer.Run;
+import io.ladle.transfer.dataset.Layout;
+import io.ladle.transfer.dataset.write.Drafts;
+import io.ladle.transfer.dataset.write.RollingWriter;
 import io.ladle.transfer.dataset.write.WriteResult;
-import io.ladle.transfer.dataset.write.WrittenFile;
+import io.ladle.transfer.dataset.write.WriteSpec;
 import io.ladle.transfer.task.Job;
 import io.ladle.transfer.task.Task;
 import io.ladle.transfer.task.TaskContext;
@@ -23,9 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileUtil;
-import org.apache.hadoop.fs.Path;
 
 /** Works out which rows outlive a merge, and writes them into a private directory. Closing it drops its local files. */
 final class Merger implements Closeable {
@@ -78,11 +74,11 @@ final class Merger implements Closeable {
     }
 
     /** Writes at least one file, joining small ones. An explicit {@code -m} caps their number. */
-    WriteResult write(List<Survivors> sources, FileSettings settings, Path directory) throws IOException {
+    WriteResult write(List<Survivors> sources, Layout layout, Drafts drafts) throws IOException {
         List<Task<WriteResult>> tasks = new ArrayList<>();
         for (List<Survivors> group : group(sources)) {
-            Path file = new Path(directory, "merged-" + tasks.size());
-            tasks.add(context -> writeFile(group, settings, file, context));
+            String series = "merged-" + tasks.size();
+            tasks.add(context -> writeFile(group, new WriteSpec(layout, drafts, Long.MAX_VALUE), series, context));
         }
         WriteResult output = WriteResult.sum(new ThreadRunner(run).run(new Job<>("merge", tasks, null, List.of())));
         if (output.rowsWritten() != output.rowsRead()) {
@@ -90,13 +86,6 @@ final class Merger implements Closeable {
                     + ", so nothing was published.");
         }
         return output;
-    }
-
-    /** A written file as one to read. */
-    SourceFile written(WrittenFile file, Path directory, FileSettings settings) throws IOException {
-        DataFile data = new DataFile(
-                Volume.of(directory, run.conf()).fileSystem(), new Path(directory, file.name()), file.bytes());
-        return new SourceFile(data, settings);
     }
 
     @Override
@@ -122,20 +111,14 @@ final class Merger implements Closeable {
                 : groups.keySet().stream().sorted().map(groups::get).toList();
     }
 
-    private WriteResult writeFile(List<Survivors> group, FileSettings settings, Path file, TaskContext context)
+    private WriteResult writeFile(List<Survivors> group, WriteSpec spec, String series, TaskContext context)
             throws IOException {
-        FSDataOutputStream out = Volume.of(file, run.conf()).create(file);
-        FileWriter writer = Formats.named(settings.format()).create(out, schema, settings, run.conf());
-        long rows;
-        try (writer) {
+        try (RollingWriter writer = new RollingWriter(spec, series, "", run.conf())) {
             for (Survivors source : group) {
                 source.copyTo(writer, schema, context);
             }
-            rows = writer.finish();
+            writer.finish();
+            return writer.result(group.stream().mapToLong(Survivors::count).sum());
         }
-        return new WriteResult(
-                group.stream().mapToLong(Survivors::count).sum(),
-                List.of(new WrittenFile(file.getName(), "", rows, out.getPos())),
-                writer.tallies());
     }
 }

@@ -2,6 +2,7 @@ package io.ladle.transfer.merging;
 
 import io.ladle.format.typed.StoredTypes;
 import io.ladle.row.Column;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Schema;
 import java.io.IOException;
@@ -68,8 +69,11 @@ final class SameColumns {
     }
 
     private static FailureException mismatch(SourceFile model, String there, SourceFile file, String here) {
-        return new FailureException("A merge keeps the format, the columns and the types of the existing files, but "
-                + model.data().path() + " " + there + " where " + file.data().path() + " " + here
-                + ". Import the table again in full, or use the flags that wrote those files.");
+        return new FailureException(
+                ErrorCode.SCHEMA_MISMATCH,
+                "A merge keeps the format, the columns and the types of the existing files, but "
+                        + model.data().path() + " " + there + " where "
+                        + file.data().path() + " " + here
+                        + ". Reload the table with --full-refresh, or use the flags that wrote those files.");
     }
 }

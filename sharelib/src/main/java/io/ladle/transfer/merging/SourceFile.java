@@ -9,11 +9,22 @@ import io.ladle.format.Formats;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowReader;
 import io.ladle.row.Schema;
+import io.ladle.transfer.dataset.DatasetFile;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A file of rows to merge, with the settings that read it. */
-record SourceFile(DataFile data, FileSettings settings) {
+/**
+ * A file of rows to merge, with the settings that read it.
+ *
+ * @param member the file in its dataset; null for a draft of this run's
+ */
+record SourceFile(
+        DataFile data, FileSettings settings, @Nullable DatasetFile member) {
+    SourceFile through(DataFile other) {
+        return new SourceFile(other, settings, member);
+    }
+
     Format format() {
         return Formats.named(settings.format());
     }

@@ -1,11 +1,14 @@
 package io.ladle.transfer.merging;
 
+import io.ladle.format.FileRange;
 import io.ladle.row.BadValueException;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowReader;
 import io.ladle.row.RowWriter;
 import io.ladle.row.Schema;
+import io.ladle.transfer.dataset.DatasetFile;
+import io.ladle.transfer.dataset.RangeChecksum;
 import io.ladle.transfer.task.TaskContext;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +28,8 @@ record Survivors(SourceFile file, long rows, @Nullable KeySpill replaced) {
         RowBatch batch = new RowBatch(schema);
         RowBatch kept = new RowBatch(schema);
         long index = 0;
-        try (RowReader reader = file.open(schema);
+        RangeChecksum checksum = new RangeChecksum(file.data(), FileRange.whole(file.data()));
+        try (RowReader reader = file.through(checksum.watched()).open(schema);
                 KeySpill.Cursor gone = replaced == null ? null : replaced.open()) {
             long nextGone = next(gone);
             for (; reader.read(batch); index += batch.size()) {
@@ -43,6 +47,11 @@ record Survivors(SourceFile file, long rows, @Nullable KeySpill replaced) {
                 }
                 write(kept, writer, context);
             }
+        }
+        // The copy gets a checksum of its own, which would vouch for whatever has happened to this file.
+        DatasetFile member = file.member();
+        if (member != null) {
+            member.verify(index, member.hasChecksum() ? checksum.finish() : 0);
         }
         if (index != rows) {
             throw new FailureException(file.data().path() + " changed during the merge, so nothing was published.");

@@ -2,9 +2,7 @@ package io.ladle.database.oracle;
 
 import io.ladle.testing.TestDatabase;
 import io.ladle.transfer.exporting.ExternalExportSuite;
-import org.junit.jupiter.api.Tag;
 
-@Tag("slow")
 class OracleExportTest extends ExternalExportSuite {
     @Override
     protected String product() {

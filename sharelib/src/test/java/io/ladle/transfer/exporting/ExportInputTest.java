@@ -78,7 +78,7 @@ class ExportInputTest extends ExportFixture {
         file("day=1/a.txt", "1,a,1");
         file("day=2/a.txt", "2,b,2");
         Path single = file("day=2/b.log", "3,c,3");
-        file("_day=3/a.txt", "4,d,4");
+        file("_day3/a.txt", "4,d,4");
 
         input = input.resolve("*/*.txt");
         assertThat(export(Route.STREAM).rows()).isEqualTo(2);
@@ -135,7 +135,7 @@ class ExportInputTest extends ExportFixture {
         assertThat(export(Route.STREAM).succeeds().err()).contains("by position");
 
         file("part-m-00000", "4|x|1", "5|x|1");
-        assertThat(export(Route.STREAM).failsWith(1)).contains("holds 2 rows", "manifest says 3");
+        assertThat(export(Route.STREAM).failsWith(1)).contains("has 12 bytes", "manifest says 18");
         assertThat(items()).hasSize(3);
     }
 

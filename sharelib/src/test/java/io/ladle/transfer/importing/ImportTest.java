@@ -37,7 +37,7 @@ class ImportTest extends ImportFixture {
         assertThat(ids(target)).isEqualTo(range(1, 5000));
         JsonNode manifest =
                 new ObjectMapper().readTree(target.resolve("_ladle.json").toFile());
-        assertThat(manifest.get("version").asInt()).isOne();
+        assertThat(manifest.get("version").asInt()).isEqualTo(2);
         assertThat(manifest.get("rows").asLong()).isEqualTo(5000);
         assertThat(manifest.get("columns").findValuesAsText("name")).containsExactly("id", "name");
     }
@@ -220,7 +220,7 @@ class ImportTest extends ImportFixture {
     }
 
     @Test
-    void anObjectStoreCanBeATargetButCannotHoldState() {
+    void anUnknownStoreCanBeATargetButCannotHoldState() {
         createRows(3);
         Object[] onStore = {
             "import",
@@ -234,10 +234,11 @@ class ImportTest extends ImportFixture {
 
         Cli.ladle(onStore).succeeds();
 
-        assertThat(names(target)).containsExactly("_SUCCESS", "_ladle.json", "part-m-00000");
+        assertThat(names(target)).contains("_SUCCESS", "_ladle.json");
+        assertThat(ids(target)).isNotEmpty();
         assertThat(Cli.ladle(onStore, "--chunk-size", 1, "--state", CrashingFileSystem.uri(state))
                         .failsWith(2))
-                .contains("cannot hold state");
+                .contains("cannot hold state", "crashing is not known to create a key conditionally", "on HDFS");
     }
 
     @Test

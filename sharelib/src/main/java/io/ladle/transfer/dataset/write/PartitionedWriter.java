@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
-import org.apache.hadoop.fs.Path;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ public final class PartitionedWriter implements Closeable {
     private final PartitionSpill spill = new PartitionSpill(SPILL_MEMORY);
     private final RowBatch regrouped;
     private final int[] partitions;
-    private RollingWriter files;
+    private @Nullable RollingWriter files;
 
     public PartitionedWriter(WriteSpec spec, RowNames rowNames, TaskContext context) throws IOException {
         this.spec = spec;
@@ -49,7 +49,6 @@ public final class PartitionedWriter implements Closeable {
                 .orElse(null);
         regrouped = new RowBatch(schema);
         partitions = new int[regrouped.capacity()];
-        files = series(0);
     }
 
     public void write(RowBatch read, long rowsBefore) throws IOException {
@@ -76,8 +75,7 @@ public final class PartitionedWriter implements Closeable {
 
     /** With no rows there is one empty file, unless only rows could say where it belongs. */
     public WriteResult finish(long rowsRead) throws IOException {
-        List<String> directories =
-                router != null && spec.layout().partitioning().hasLevels() ? router.directories() : List.of("");
+        List<String> directories = directories();
         List<WriteResult> outputs = new ArrayList<>(List.of(new WriteResult(rowsRead, List.of(), Map.of())));
         for (int partition = 0; partition < directories.size(); partition++) {
             if (partition > 0) {
@@ -87,8 +85,8 @@ public final class PartitionedWriter implements Closeable {
                     context.advance(0, 0);
                 });
             }
-            files.finish();
-            outputs.add(files.output(directories.get(partition)));
+            current().finish();
+            outputs.add(current().result(0));
         }
         return WriteResult.sum(outputs);
     }
@@ -96,7 +94,9 @@ public final class PartitionedWriter implements Closeable {
     @Override
     public void close() throws IOException {
         try (spill) {
-            files.close();
+            if (files != null) {
+                files.close();
+            }
         }
     }
 
@@ -116,14 +116,27 @@ public final class PartitionedWriter implements Closeable {
     /** @param rowNumbers from a row's index in the batch to its index in the split */
     private void write(RowBatch batch, IntToLongFunction rowNumbers) throws IOException {
         try {
-            conversion.write(batch, files);
+            conversion.write(batch, current());
         } catch (BadValueException e) {
             throw rowNames.placed(e, batch, rowNumbers.applyAsLong(e.row()));
         }
     }
 
     private RollingWriter series(int partition) throws IOException {
-        Path prefix = new Path(spec.directory(), context.attempt() + "-" + partition);
-        return new RollingWriter(spec.layout(), prefix, spec.largestFile(), context.conf());
+        // Padded, so that the names of a run's files sort as its tasks do.
+        String series = StringUtils.leftPad(context.attempt(), 6, '0') + "-" + partition;
+        return new RollingWriter(spec, series, directories().get(partition), context.conf());
+    }
+
+    /** The first partition is known only once a row has been routed. */
+    private RollingWriter current() throws IOException {
+        if (files == null) {
+            files = series(0);
+        }
+        return files;
+    }
+
+    private List<String> directories() {
+        return router != null && spec.layout().partitioning().hasLevels() ? router.directories() : List.of("");
     }
 }

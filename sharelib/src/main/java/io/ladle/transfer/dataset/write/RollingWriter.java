@@ -1,8 +1,10 @@
 package io.ladle.transfer.dataset.write;
 
+import io.ladle.format.DataFile;
 import io.ladle.format.FileWriter;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowWriter;
+import io.ladle.store.Digests;
 import io.ladle.store.Volume;
 import io.ladle.transfer.dataset.Layout;
 import java.io.IOException;
@@ -10,38 +12,49 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one attempt's rows into a workspace, starting a new file whenever one has grown large. */
-final class RollingWriter implements RowWriter {
-    private final Layout layout;
-    private final Path prefix;
-    private final long largestFile;
+/** Writes rows of one partition into drafts, starting a new file whenever one has grown large. */
+public final class RollingWriter implements RowWriter {
+    private final WriteSpec spec;
+    private final String series;
+    private final String partition;
     private final Configuration conf;
     private final Volume volume;
     private final List<WrittenFile> files = new ArrayList<>();
     private final Map<String, Long> tallies = new TreeMap<>();
     private @Nullable OpenFile open;
 
-    private record OpenFile(Path path, FSDataOutputStream stream, FileWriter writer) {}
+    private record OpenFile(Drafts.Draft draft, FileWriter writer) {}
 
-    /** @param prefix the files' path, up to their number */
-    RollingWriter(Layout layout, Path prefix, long largestFile, Configuration conf) throws IOException {
-        this.layout = layout;
-        this.prefix = prefix;
-        this.largestFile = largestFile;
+    /**
+     * @param series tells these files from the run's others
+     * @param partition relative to the target
+     */
+    public RollingWriter(WriteSpec spec, String series, String partition, Configuration conf) throws IOException {
+        this.spec = spec;
+        this.series = series;
+        this.partition = partition;
         this.conf = conf;
-        this.volume = Volume.of(prefix, conf);
+        this.volume = Volume.of(spec.drafts().directory(), conf);
+    }
+
+    /** An empty file, which shows the types that a layout's files will have, whatever conventions produce them. */
+    public static DataFile sample(Layout layout, Drafts drafts, Configuration conf) throws IOException {
+        WriteSpec spec = new WriteSpec(layout, drafts.readable(), Long.MAX_VALUE);
+        try (RollingWriter writer = new RollingWriter(spec, "sample-" + Digests.unique(), "", conf)) {
+            writer.finish();
+            return drafts.data(writer.files.get(0), writer.volume);
+        }
     }
 
     @Override
     public void write(RowBatch batch) throws IOException {
         OpenFile file = current();
         file.writer().write(batch);
-        if (file.stream().getPos() >= largestFile) {
+        if (file.draft().stream().getPos() >= spec.largestFile()) {
             complete(file);
         }
     }
@@ -55,14 +68,9 @@ final class RollingWriter implements RowWriter {
         return files.stream().mapToLong(WrittenFile::rows).sum();
     }
 
-    /** The finished files, with no count of rows read. */
-    WriteResult output(String directory) {
-        return new WriteResult(
-                0,
-                files.stream()
-                        .map(file -> new WrittenFile(file.name(), directory, file.rows(), file.bytes()))
-                        .toList(),
-                tallies);
+    /** The finished files. */
+    public WriteResult result(long rowsRead) {
+        return new WriteResult(rowsRead, List.copyOf(files), tallies);
     }
 
     @Override
@@ -74,9 +82,12 @@ final class RollingWriter implements RowWriter {
 
     private OpenFile current() throws IOException {
         if (open == null) {
-            Path path = prefix.suffix("-" + files.size());
-            FSDataOutputStream stream = volume.create(path);
-            open = new OpenFile(path, stream, layout.format().create(stream, layout.schema(), layout.settings(), conf));
+            Layout layout = spec.layout();
+            String number = StringUtils.leftPad(Integer.toString(files.size()), 4, '0');
+            String name = series + "-" + number + layout.format().extension(layout.settings());
+            Drafts.Draft draft = spec.drafts().create(name, partition, volume);
+            open = new OpenFile(
+                    draft, layout.format().create(draft.stream(), layout.schema(), layout.settings(), conf));
         }
         return open;
     }
@@ -86,6 +97,6 @@ final class RollingWriter implements RowWriter {
         file.writer().close();
         open = null;
         file.writer().tallies().forEach((what, count) -> tallies.merge(what, count, Long::sum));
-        files.add(new WrittenFile(file.path().getName(), "", rows, file.stream().getPos()));
+        files.add(file.draft().finished(rows));
     }
 }

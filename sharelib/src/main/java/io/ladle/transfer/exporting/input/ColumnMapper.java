@@ -15,6 +15,7 @@ import io.ladle.row.Names;
 import io.ladle.row.Schema;
 import io.ladle.row.UsageException;
 import io.ladle.transfer.Run;
+import io.ladle.transfer.dataset.FileProbe;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -38,6 +40,7 @@ public final class ColumnMapper {
     private final Naming naming;
     private final Schema candidates;
     private final Set<String> remarks = new LinkedHashSet<>();
+    private final Map<Shape, Resolved> resolutions = new HashMap<>();
 
     /** What the target's names are worth. */
     public enum Naming {
@@ -48,6 +51,11 @@ public final class ColumnMapper {
 
     /** A file's fields, and the origin of each column that it fills, by the column's name. */
     private record Reading(List<Column> fields, Map<String, MappedFile.Origin> origins) {}
+
+    /** All that decides how a file is mapped: its own names, those that it is said to have, and its constants. */
+    private record Shape(Optional<List<String>> own, List<String> fields, Map<String, MappedFile.Origin> fixed) {}
+
+    private record Resolved(Schema filled, Schema fields, List<MappedFile.Origin> origins) {}
 
     /** @param asked the columns that the user listed; empty for all */
     public ColumnMapper(Table table, List<String> asked, Naming naming) {
@@ -75,8 +83,9 @@ public final class ColumnMapper {
     public Mapping map(Input input, Run run) throws IOException {
         Schema columns = candidates;
         List<MappedFile> mapped = new ArrayList<>();
+        boolean namesColumns = false;
         for (InputFile file : input.files()) {
-            if (file.length() == 0 && file.rows() <= 0) {
+            if (file.length() == 0) {
                 continue;
             }
             run.cancellation().check();
@@ -85,31 +94,73 @@ public final class ColumnMapper {
                     ? Formats.of(data)
                     : Formats.named(file.settings().format());
             FileSettings settings = file.settings().withFormat(format.name());
-            Map<String, MappedFile.Origin> fixed = constants(file);
-            Schema rest = candidates.select(candidates.names().stream()
-                    .filter(name -> !fixed.containsKey(name))
-                    .toList());
-            Reading reading = read(
-                    file, rest, format.columns(data, rest, settings).map(own -> declared(file, own.names())), fixed);
-            Schema filled = candidates.select(candidates.names().stream()
-                    .filter(reading.origins()::containsKey)
-                    .toList());
-            if (!mapped.isEmpty() && !filled.equals(columns)) {
-                throw new FailureException(file.path() + " fills the columns " + filled.names() + ", but "
-                        + mapped.get(0).file().path() + " fills " + columns.names()
-                        + ". Name the columns that they share with --columns, or export them apart.");
+            Map<String, MappedFile.Origin> fixed = constants(file, need -> need != InputFile.Need.IF_FILE_LACKS_IT);
+            Optional<List<String>> own =
+                    format.columns(data, rest(fixed), settings).map(found -> declared(file, found.names()));
+            namesColumns |= own.isPresent();
+            Map<String, MappedFile.Origin> withTyped = constants(file, need -> true);
+            if (!withTyped.equals(fixed) && lacksTypedColumns(file, own, fixed, withTyped, data, settings)) {
+                fixed = withTyped;
             }
-            columns = filled;
-            List<MappedFile.Origin> origins = filled.names().stream()
-                    .map(name -> Objects.requireNonNull(reading.origins().get(name)))
-                    .toList();
-            mapped.add(new MappedFile(mapped.size(), file, settings, new Schema(reading.fields()), origins));
-            if (!fixed.isEmpty()) {
-                mapped.get(mapped.size() - 1).fixedValues(filled);
+            Resolved resolved = resolve(file, new Shape(own, file.fields(), fixed));
+            if (!mapped.isEmpty() && !resolved.filled().equals(columns)) {
+                throw new FailureException(
+                        ErrorCode.SCHEMA_MISMATCH,
+                        file.path() + " fills the columns " + resolved.filled().names() + ", but "
+                                + mapped.get(0).file().path() + " fills " + columns.names()
+                                + ". Name the columns that they share with --columns, or export them apart.");
+            }
+            columns = resolved.filled();
+            mapped.add(new MappedFile(mapped.size(), file, settings, resolved.fields(), resolved.origins()));
+            if (!fixed.isEmpty()
+                    && (mapped.size() == 1
+                            || !file.constants()
+                                    .equals(mapped.get(mapped.size() - 2).file().constants()))) {
+                mapped.get(mapped.size() - 1).fixedValues(columns);
             }
         }
         remarks.forEach(run::note);
-        return new Mapping(columns, mapped);
+        return new Mapping(columns, mapped, namesColumns);
+    }
+
+    /** Files of one shape share the result, so that neither time nor memory grows with files times columns. */
+    private Resolved resolve(InputFile file, Shape shape) {
+        return resolutions.computeIfAbsent(shape, first -> {
+            Reading reading = read(file, rest(shape.fixed()), shape.own(), shape.fixed());
+            Schema filled = candidates.select(candidates.names().stream()
+                    .filter(reading.origins()::containsKey)
+                    .toList());
+            List<MappedFile.Origin> origins = filled.names().stream()
+                    .map(name -> Objects.requireNonNull(reading.origins().get(name)))
+                    .toList();
+            return new Resolved(filled, new Schema(reading.fields()), origins);
+        });
+    }
+
+    /** The columns that no constant fills. */
+    private Schema rest(Map<String, MappedFile.Origin> fixed) {
+        return new Schema(candidates.columns().stream()
+                .filter(column -> !fixed.containsKey(column.name()))
+                .toList());
+    }
+
+    /** Named fields win over constants anyway. Those that go by position must be too few without the constants. */
+    private boolean lacksTypedColumns(
+            InputFile file,
+            Optional<List<String>> own,
+            Map<String, MappedFile.Origin> fixed,
+            Map<String, MappedFile.Origin> withTyped,
+            DataFile data,
+            FileSettings settings)
+            throws IOException {
+        List<String> names = own.orElse(file.fields());
+        if (!names.isEmpty()) {
+            return names.size() != rest(fixed).width() || !linesUpUnderOtherNames(names, rest(fixed));
+        }
+        Format format = Formats.named(settings.format());
+        return rest(withTyped).width() > 0
+                && FileProbe.whyUnfit(format, data, rest(fixed), settings).isPresent()
+                && FileProbe.whyUnfit(format, data, rest(withTyped), settings).isEmpty();
     }
 
     /** A Hive table's file has the table's columns: those that were added after it was written are NULL in it. */
@@ -118,12 +169,13 @@ public final class ColumnMapper {
         return isTables && !own.stream().allMatch(PLACEHOLDER.asMatchPredicate()) ? file.fields() : own;
     }
 
-    private Map<String, MappedFile.Origin> constants(InputFile file) {
+    private Map<String, MappedFile.Origin> constants(InputFile file, Predicate<InputFile.Need> counts) {
         Map<String, MappedFile.Origin> fixed = new HashMap<>();
-        for (InputFile.Constant constant : file.constants()) {
+        for (int index = 0; index < file.constants().size(); index++) {
+            InputFile.Constant constant = file.constants().get(index);
             Optional<String> column = Names.find("column", constant.column(), candidates.names());
-            if (column.isPresent()) {
-                fixed.put(column.get(), new MappedFile.Fixed(constant.value()));
+            if (column.isPresent() && counts.test(constant.need())) {
+                fixed.put(column.get(), new MappedFile.Fixed(index));
             } else if (constant.need() == InputFile.Need.REQUIRED && !mayLeaveOut(constant.column())) {
                 throw homeless(file, "partition column", constant.column());
             }

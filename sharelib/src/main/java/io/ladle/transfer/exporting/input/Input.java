@@ -1,7 +1,17 @@
 package io.ladle.transfer.exporting.input;
 
+import io.ladle.row.FailureException;
 import io.ladle.store.Digests;
+import io.ladle.store.Volume;
+import io.ladle.transfer.dataset.Dataset;
+import io.ladle.transfer.dataset.DatasetFile;
+import java.io.IOException;
+import java.net.URI;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -11,7 +21,7 @@ import org.apache.hadoop.fs.Path;
  * @param files in the order in which a later row overrides an earlier one
  */
 public record Input(Path location, List<InputFile> files, Completeness completeness) {
-    /** Whether having no files can be taken to mean having no rows. */
+    /** Whether having no records can be taken to mean having no rows. */
     public enum Completeness {
         /** A {@code _SUCCESS} file or a metastore says that this is all. */
         VOUCHED_FOR,
@@ -22,10 +32,41 @@ public record Input(Path location, List<InputFile> files, Completeness completen
         return files.stream().mapToLong(InputFile::length).sum();
     }
 
+    /** Something that reads the files. */
+    public interface Reading<T> {
+        T read() throws IOException, SQLException;
+    }
+
+    /**
+     * Throws if a file has been replaced or removed by the end of the reading. What was read may then be a mixture, and
+     * whatever went wrong is the change's doing.
+     */
+    public <T> T whileUnchanged(Configuration conf, Reading<T> reading) throws IOException, SQLException {
+        T result;
+        try {
+            result = reading.read();
+        } catch (IOException | SQLException | FailureException e) {
+            requireUnchanged(conf);
+            throw e;
+        }
+        requireUnchanged(conf);
+        return result;
+    }
+
+    private void requireUnchanged(Configuration conf) throws IOException {
+        Map<URI, List<DatasetFile>> byStore = files.stream()
+                .map(InputFile::member)
+                .collect(Collectors.groupingBy(file -> file.path().toUri().resolve("/")));
+        for (List<DatasetFile> group : byStore.values()) {
+            Dataset.requireUnchanged(Volume.of(group.get(0).path(), conf), group);
+        }
+    }
+
     /** Changes when a file is added, removed or rewritten. */
     public String fingerprint() {
         return Digests.of(files.stream()
-                .map(file -> file.path().toUri().getPath() + " " + file.length() + " " + file.modified())
+                .map(file -> file.path().toUri().getPath() + " " + file.length() + " "
+                        + file.member().modified())
                 .toArray(String[]::new));
     }
 }

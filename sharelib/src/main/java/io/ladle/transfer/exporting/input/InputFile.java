@@ -3,6 +3,7 @@ package io.ladle.transfer.exporting.input;
 import io.ladle.format.DataFile;
 import io.ladle.format.FileSettings;
 import io.ladle.store.Volume;
+import io.ladle.transfer.dataset.DatasetFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -15,29 +16,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settings with an empty format where the file's first bytes must tell
  * @param fields the names of its fields in order, from a manifest or a table; empty if nobody knows
- * @param rows how many it must hold, or {@link #UNCOUNTED}
  */
-public record InputFile(
-        Path path,
-        long length,
-        long modified,
-        FileSettings settings,
-        List<String> fields,
-        List<Constant> constants,
-        long rows)
+public record InputFile(DatasetFile member, FileSettings settings, List<String> fields, List<Constant> constants)
         implements Serializable {
-    public static final long UNCOUNTED = -1;
-
     /** A value that every row of the file has, such as its partition's. */
     public record Constant(String column, @Nullable String value, Need need) implements Serializable {}
 
-    /** Whether a table without a constant's column is an error. */
+    /** What a constant asks of the table and of the file. */
     public enum Need {
+        /** A table without its column is an error. */
         REQUIRED,
-        OPTIONAL
+        OPTIONAL,
+        /** It comes from the path that the user typed, so the file may well have a field for it, as Sqoop needs. */
+        IF_FILE_LACKS_IT
+    }
+
+    public Path path() {
+        return member.path();
+    }
+
+    public long length() {
+        return member.length();
     }
 
     public DataFile data(Configuration conf) throws IOException {
-        return new DataFile(Volume.of(path, conf).fileSystem(), path, length);
+        return member.data(Volume.of(path(), conf));
     }
 }

@@ -15,8 +15,8 @@ import io.ladle.row.text.ValueParser;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A file, and how its rows become those that are loaded.
@@ -35,7 +35,8 @@ public record MappedFile(int index, InputFile file, FileSettings settings, Schem
 
     public record Field(int index) implements Origin {}
 
-    public record Fixed(@Nullable String value) implements Origin {}
+    /** @param index among the file's constants, so that the files of all partitions can share their origins */
+    public record Fixed(int index) implements Origin {}
 
     /** One number for a row's file and position, which grows through the input. */
     public long ordinal(long position) {
@@ -65,8 +66,11 @@ public record MappedFile(int index, InputFile file, FileSettings settings, Schem
         RowBatch row = new RowBatch(columns);
         for (int column = 0; column < origins.size(); column++) {
             row.setNull(column);
-            if (origins.get(column) instanceof Fixed fixed && fixed.value() != null) {
-                byte[] text = fixed.value().getBytes(UTF_8);
+            String value = origins.get(column) instanceof Fixed fixed
+                    ? file.constants().get(fixed.index()).value()
+                    : null;
+            if (value != null) {
+                byte[] text = value.getBytes(UTF_8);
                 try {
                     new ValueParser(columns.column(column).type(), settings.rules())
                             .parse(text, 0, text.length, row, column);
@@ -83,7 +87,8 @@ public record MappedFile(int index, InputFile file, FileSettings settings, Schem
         return row;
     }
 
-    MappedFile retyped(Schema columns) {
+    /** @param distinct the schemas that other files have been given */
+    MappedFile retyped(Schema columns, Map<Schema, Schema> distinct) {
         List<Column> wanted = new ArrayList<>(fields.columns());
         for (int column = 0; column < origins.size(); column++) {
             if (origins.get(column) instanceof Field field) {
@@ -93,6 +98,7 @@ public record MappedFile(int index, InputFile file, FileSettings settings, Schem
                                 .withName(wanted.get(field.index()).name()));
             }
         }
-        return new MappedFile(index, file, settings, new Schema(wanted), origins);
+        return new MappedFile(
+                index, file, settings, distinct.computeIfAbsent(new Schema(wanted), first -> first), origins);
     }
 }

@@ -5,6 +5,7 @@ import io.ladle.format.FileRange;
 import io.ladle.row.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,8 +16,9 @@ import org.apache.hadoop.conf.Configuration;
  *
  * @param columns those that are loaded; the others keep their defaults
  * @param files those that have any bytes
+ * @param namesColumns whether a file has a header or a schema, and so is whole even with no rows
  */
-public record Mapping(Schema columns, List<MappedFile> files) {
+public record Mapping(Schema columns, List<MappedFile> files, boolean namesColumns) {
     /** Pieces of this share of a reader's due come out even enough. */
     private static final int PARTS_PER_SHARE = 4;
 
@@ -44,7 +46,10 @@ public record Mapping(Schema columns, List<MappedFile> files) {
 
     /** The same mapping onto as many columns of other types. */
     public Mapping retyped(Schema others) {
+        Map<Schema, Schema> distinct = new HashMap<>();
         return new Mapping(
-                others, files.stream().map(file -> file.retyped(others)).toList());
+                others,
+                files.stream().map(file -> file.retyped(others, distinct)).toList(),
+                namesColumns);
     }
 }

@@ -3,8 +3,6 @@ package io.ladle.transfer.exporting.load;
 import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.transfer.Report;
-import io.ladle.transfer.dataset.Manifest;
-import io.ladle.transfer.exporting.input.InputFile;
 import io.ladle.transfer.exporting.input.MappedFile;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -15,15 +13,16 @@ import java.util.Map;
  * The counts of a load.
  *
  * @param written by the database's count
- * @param records how many each file had, good and bad, by the file's index
+ * @param records what was read of each file, by the file's index
  * @param dropped rows that a loading program left out, without saying which
  * @param whyDropped what it did say
  */
-public record Loaded(long written, Map<Integer, Long> records, List<Reject> rejects, long dropped, String whyDropped)
+public record Loaded(
+        long written, Map<Integer, FileTally> records, List<Reject> rejects, long dropped, String whyDropped)
         implements Serializable {
     public static Loaded sum(List<Loaded> loads) {
-        Map<Integer, Long> records = new HashMap<>();
-        loads.forEach(load -> load.records().forEach((file, count) -> records.merge(file, count, Long::sum)));
+        Map<Integer, FileTally> records = new HashMap<>();
+        loads.forEach(load -> load.records().forEach((file, tally) -> records.merge(file, tally, FileTally::plus)));
         return new Loaded(
                 loads.stream().mapToLong(Loaded::written).sum(),
                 records,
@@ -37,10 +36,10 @@ public record Loaded(long written, Map<Integer, Long> records, List<Reject> reje
     }
 
     public long read() {
-        return records.values().stream().mapToLong(Long::longValue).sum();
+        return records.values().stream().mapToLong(FileTally::records).sum();
     }
 
-    /** Checks that every record was written or is accounted for, and that no file has lost any since its import. */
+    /** Checks that every record was written or is accounted for, and that each file is what its manifest says. */
     public void verify(List<MappedFile> files) {
         if (read() != written + rejects.size() + dropped) {
             throw new FailureException(
@@ -49,13 +48,8 @@ public record Loaded(long written, Map<Integer, Long> records, List<Reject> reje
                             + " set aside, but the database counted " + written + ". The target is unchanged.");
         }
         for (MappedFile file : files) {
-            long expected = file.file().rows();
-            long found = records.getOrDefault(file.index(), 0L);
-            if (expected != InputFile.UNCOUNTED && expected != found) {
-                throw new FailureException(file.file().path() + " holds " + Report.count(found, "row")
-                        + ", and its manifest says " + expected + ". The target is unchanged. If the file was edited on"
-                        + " purpose, take it out of " + Manifest.FILE_NAME + ", or correct its count there.");
-            }
+            FileTally found = records.getOrDefault(file.index(), FileTally.NONE);
+            file.file().member().verify(found.records(), found.checksum());
         }
     }
 }

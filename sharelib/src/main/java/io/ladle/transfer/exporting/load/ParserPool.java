@@ -34,7 +34,7 @@ final class ParserPool implements AutoCloseable {
     private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
     private final ConcurrentLinkedQueue<RowBatch> spare = new ConcurrentLinkedQueue<>();
     private final Semaphore room = new Semaphore(ROOM_BYTES);
-    private final Map<Integer, Long> records = Collections.synchronizedMap(new HashMap<>());
+    private final Map<Integer, FileTally> records = Collections.synchronizedMap(new HashMap<>());
     private volatile boolean stopping;
     private int running;
 
@@ -88,8 +88,8 @@ final class ParserPool implements AutoCloseable {
         }
     }
 
-    /** How many records each file had, good and bad, by the file's index. It is complete after the last batch. */
-    Map<Integer, Long> records() {
+    /** What was read of each file, by the file's index. It is complete after the last batch. */
+    Map<Integer, FileTally> records() {
         return Map.copyOf(records);
     }
 
@@ -120,7 +120,9 @@ final class ParserPool implements AutoCloseable {
                 room.acquireUninterruptibly(weight(batch));
                 messages.add(new Filled(batch, part.file(), bytes));
             }
-            records.merge(part.file().index(), reader.records(), Long::sum);
+            if (!stopping) {
+                records.merge(part.file().index(), reader.finish(), FileTally::plus);
+            }
         }
     }
 

@@ -1,9 +1,11 @@
 package io.ladle.transfer.exporting.load;
 
 import io.ladle.database.Refusal;
+import io.ladle.format.DataFile;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowReader;
 import io.ladle.row.Schema;
+import io.ladle.transfer.dataset.RangeChecksum;
 import io.ladle.transfer.exporting.input.MappedFile;
 import io.ladle.transfer.exporting.input.Part;
 import java.io.IOException;
@@ -17,6 +19,7 @@ final class PartReader implements RowReader {
     private final MappedFile file;
     private final RowReader fields;
     private final @Nullable Projection projection;
+    private final @Nullable RangeChecksum checksum;
     private long records;
     private int next;
 
@@ -34,9 +37,11 @@ final class PartReader implements RowReader {
                         file.origins().stream()
                                 .mapToInt(origin -> origin instanceof MappedFile.Field field ? field.index() : FIXED)
                                 .toArray());
+        DataFile data = file.file().data(conf);
+        checksum = file.file().member().hasChecksum() ? new RangeChecksum(data, part.range()) : null;
         fields = file.format()
                 .open(
-                        file.file().data(conf),
+                        checksum == null ? data : checksum.watched(),
                         part.range(),
                         file.fields(),
                         file.settings(),
@@ -46,9 +51,9 @@ final class PartReader implements RowReader {
                         });
     }
 
-    /** How many records were met, good and bad. */
-    long records() {
-        return records;
+    /** Follows the last row. */
+    FileTally finish() throws IOException {
+        return new FileTally(records, checksum == null ? 0 : checksum.finish());
     }
 
     @Override

@@ -13,6 +13,7 @@ import io.ladle.database.TableName;
 import io.ladle.row.ErrorCode;
 import io.ladle.row.TransientException;
 import io.ladle.store.Json;
+import io.ladle.transfer.exporting.load.FileTally;
 import io.ladle.transfer.exporting.load.Loaded;
 import io.ladle.transfer.exporting.load.Reject;
 import io.ladle.transfer.task.Task;
@@ -90,8 +91,10 @@ public record UserTableTask(Share share, TableName target, Table table, String j
         ObjectNode json = Json.document(VERSION).put("written", loaded.written());
         ArrayNode files = json.putArray("files");
         loaded.records()
-                .forEach((index, records) ->
-                        files.addObject().put("index", index).put("records", records));
+                .forEach((index, tally) -> files.addObject()
+                        .put("index", index)
+                        .put("records", tally.records())
+                        .put("checksum", tally.checksum()));
         ArrayNode rejects = json.putArray("rejects");
         for (Reject reject : loaded.rejects()) {
             rejects.addObject()
@@ -104,9 +107,11 @@ public record UserTableTask(Share share, TableName target, Table table, String j
     }
 
     private static Loaded fromJson(JsonNode json) {
-        Map<Integer, Long> records = new HashMap<>();
+        Map<Integer, FileTally> records = new HashMap<>();
         json.required("files")
-                .forEach(file -> records.put((int) Json.number(file, "index"), Json.number(file, "records")));
+                .forEach(file ->
+                        records.put((int) Json.number(file, "index"), new FileTally(Json.number(file, "records"), (int)
+                                Json.number(file, "checksum"))));
         List<Reject> rejects = new ArrayList<>();
         for (JsonNode reject : json.required("rejects")) {
             Refusal.Cause cause = Json.flag(reject, "duplicate") ? Refusal.Cause.DUPLICATE_KEY : Refusal.Cause.OTHER;

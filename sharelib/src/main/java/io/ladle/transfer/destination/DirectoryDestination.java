@@ -1,14 +1,11 @@
-package io.ladle.transfer.importing;
+package io.ladle.transfer.destination;
 
 import io.ladle.format.FileSettings;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
 import io.ladle.row.Kind;
 import io.ladle.row.Schema;
-import io.ladle.row.UsageException;
-import io.ladle.store.Journal;
 import io.ladle.store.Volume;
-import io.ladle.store.Workspace;
 import io.ladle.transfer.Extract;
 import io.ladle.transfer.Run;
 import io.ladle.transfer.dataset.Layout;
@@ -36,25 +33,10 @@ public record DirectoryDestination(
     public record Beneath(Path warehouse, String table) implements Place {}
 
     @Override
-    public Layout plan(Extract extract, Run run) throws IOException {
+    public DirectoryPlan plan(Extract extract, Run run) throws IOException {
         Path target = place instanceof Beneath beneath ? directoryFor(beneath) : ((Exactly) place).directory();
-        requireHarmless(target, mode, run);
-        return new Layout(target, mode, retyped(extract.schema(), kinds), settings, hasManifest);
-    }
-
-    @Override
-    public void beforeWriting(Layout layout, Workspace workspace, List<String> superseded, Run run) throws IOException {
-        if (layout.mode() == Layout.WriteMode.APPEND) {
-            new AppendCheck(layout, workspace, run.conf()).verify(superseded);
-        }
-    }
-
-    /** Refuses a target that can only be a slip, such as what an empty variable leaves of a path. */
-    public static void requireHarmless(Path target, Layout.WriteMode mode, Run run) throws IOException {
-        Path home = Volume.of(target, run.conf()).fileSystem().getHomeDirectory();
-        if (target.isRoot() || (mode == Layout.WriteMode.REPLACE && Volume.isWithin(home, target))) {
-            throw new UsageException(target + " cannot be the target: it is the root, or holds your home directory.");
-        }
+        Layout layout = new Layout(target, mode, retyped(extract.schema(), kinds), settings, hasManifest);
+        return new DirectoryPlan(DirectoryTarget.of(layout, run));
     }
 
     public static Schema retyped(Schema source, Map<String, Kind> kinds) {
@@ -72,6 +54,6 @@ public record DirectoryDestination(
     /** A name such as {@code a/b} or {@code ..} stays one directory, and one that readers do not pass over. */
     private static Path directoryFor(Beneath place) {
         String name = place.table().replace("%", "%25").replace("/", "%2F").replace(":", "%3A");
-        return Journal.child(place.warehouse(), name.startsWith(".") ? "%2E" + name.substring(1) : name);
+        return Volume.child(place.warehouse(), name.startsWith(".") ? "%2E" + name.substring(1) : name);
     }
 }

@@ -1,18 +1,19 @@
-package io.ladle.store;
+package io.ladle.transfer.dataset.commit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
-import io.ladle.row.TransientException;
+import io.ladle.store.Json;
+import io.ladle.store.Volume;
+import io.ladle.transfer.dataset.Dataset;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -23,8 +24,7 @@ import org.apache.hadoop.fs.Path;
  * then works out the renames and commits by moving their list in beside the files. From then on any run can carry the
  * list out, even several at once. Before then any run can cancel it, by putting an empty list there first.
  */
-public final class Journal {
-    public static final String PENDING = "_ladle_pending";
+final class RenameJournal {
 
     static final String ADDED = "new";
     static final String REMOVING = "old";
@@ -33,8 +33,6 @@ public final class Journal {
     private static final String REMOVED = "gone";
     private static final String LIST = "renames.json";
     private static final int VERSION = 1;
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final Duration POLL = Duration.ofMillis(50);
 
     private final Volume volume;
     private final Path target;
@@ -46,90 +44,73 @@ public final class Journal {
      * @param removals done first, in order
      * @param additions from the name of a file in {@link #added} to its place; done next, in order
      */
-    public record Renames(List<String> removals, Map<String, String> additions) {
+    record Renames(List<String> removals, Map<String, String> additions) {
         static final Renames NONE = new Renames(List.of(), Map.of());
     }
 
-    private Journal(Volume volume, Path target, String id) {
+    RenameJournal(Volume volume, Path target, String id) {
         this.volume = volume;
         this.target = target;
-        this.bundle = new Path(new Path(target, PENDING), id);
+        this.bundle = new Path(new Path(target, Dataset.PENDING), id);
     }
 
     /** Waits for its turn at the target, and brings the workspace's gathered files along. */
-    public static Journal begin(Workspace workspace, Path target) throws IOException {
+    static RenameJournal begin(RenameWorkspace workspace) throws IOException {
         Volume volume = workspace.volume();
+        Path target = workspace.target();
         do {
-            recover(volume, target);
+            PendingCommits.finish(volume, target, OnLostUpload.STOP);
             if (!volume.exists(workspace.gathered()) || !volume.exists(target)) {
-                throw superseded(target);
+                throw DirectoryCommit.superseded(target);
             }
-        } while (!volume.move(workspace.stage(), new Path(target, PENDING)));
-        return new Journal(volume, target, workspace.id());
-    }
-
-    /** Completes what another run has committed on the target. A run that has not gets a moment, then is cancelled. */
-    public static void recover(Volume volume, Path target) throws IOException {
-        for (FileStatus entry : volume.list(new Path(target, PENDING))) {
-            Journal journal = new Journal(volume, target, entry.getPath().getName());
-            long deadline = System.nanoTime() + PATIENCE.toNanos();
-            while (journal.isUndecided() && System.nanoTime() < deadline) {
-                LockSupport.parkNanos(POLL.toNanos());
-            }
-            journal.finish();
-        }
-        release(volume, target);
-    }
-
-    /** As {@link #recover}, without the wait, for the journal of a workspace that is fenced. */
-    public static void recover(Workspace workspace, Path target) throws IOException {
-        new Journal(workspace.volume(), target, workspace.id()).finish();
-    }
-
-    public static TransientException superseded(Path target) {
-        return new TransientException("Another run has taken over " + target + ", so this one published nothing.");
+        } while (!volume.move(workspace.stage(), new Path(target, Dataset.PENDING)));
+        return new RenameJournal(volume, target, WorkNames.idOf(workspace.root()));
     }
 
     /** Where the gathered files are now. More may be written there until the commit. */
-    public Path added() {
+    Path added() {
         return new Path(bundle, ADDED);
     }
 
     /** Writes the list into the workspace, and returns the directory whose rename will commit it. */
-    public Path prepare(Renames renames, Workspace workspace) throws IOException {
-        Path decision = new Path(workspace.root(), DECISION);
+    Path prepare(Renames renames, Path workspace) throws IOException {
+        Path decision = new Path(workspace, DECISION);
         if (!volume.publish(new Path(decision, LIST), toJson(renames))) {
-            throw superseded(target);
+            throw DirectoryCommit.superseded(target);
         }
         return decision;
     }
 
-    public void commit(Path prepared) throws IOException {
+    void commit(Path prepared) throws IOException {
         if (!volume.move(prepared, new Path(bundle, DECISION))) {
-            throw superseded(target);
+            throw DirectoryCommit.superseded(target);
         }
     }
 
     /** Carries the list out, or cancels the change if no list is committed, and lets the next run in. */
-    public void finish() throws IOException {
+    void finish() throws IOException {
         if (isUndecided()) {
             cancel();
         }
         Path list = new Path(new Path(bundle, DECISION), LIST);
         Optional<byte[]> content = volume.read(list);
         if (content.isPresent()) {
-            apply(Json.parse(content.get(), "The journal " + list, VERSION, Journal::fromJson));
+            apply(Json.parse(content.get(), "The journal " + list, VERSION, RenameJournal::fromJson));
         }
-        // A half-deleted bundle would look undecided, and its owner could commit into it.
-        Path trash = Workspace.unusedPath(target, target).suffix(Workspace.TRASH);
-        if (volume.move(bundle, trash)) {
-            volume.delete(trash);
+        if (volume.renamesAtomically()) {
+            // A half-deleted bundle would look undecided, and its owner could commit into it.
+            Path trash = WorkNames.unusedPath(target, target).suffix(RenameWorkspace.TRASH);
+            if (volume.move(bundle, trash)) {
+                CleanUp.attempt(trash, () -> volume.delete(trash));
+            }
+        } else {
+            volume.delete(bundle);
         }
-        release(volume, target);
+        PendingCommits.release(volume, target);
     }
 
     private void cancel() throws IOException {
-        Path draft = Workspace.unusedPath(target, target);
+        Path draft = WorkNames.unusedPath(target, target);
         volume.makeDirectories(draft);
         volume.write(new Path(draft, LIST), toJson(Renames.NONE));
         if (!volume.move(draft, new Path(bundle, DECISION))) {
@@ -137,34 +118,50 @@ public final class Journal {
         }
     }
 
-    private boolean isUndecided() throws IOException {
+    boolean isUndecided() throws IOException {
         return volume.exists(bundle) && !volume.exists(new Path(bundle, DECISION));
     }
 
     private void apply(Renames renames) throws IOException {
-        // New files take the names of old ones. Closing the way out first keeps a slower run from removing them.
-        Path removing = new Path(bundle, REMOVING);
-        for (int index = 0; index < renames.removals().size(); index++) {
-            volume.move(child(target, renames.removals().get(index)), new Path(removing, Integer.toString(index)));
-        }
-        volume.move(removing, new Path(bundle, REMOVED));
+        remove(renames.removals());
         for (Map.Entry<String, String> addition : renames.additions().entrySet()) {
             Path from = new Path(added(), addition.getKey());
-            Path to = child(target, addition.getValue());
+            Path to = Volume.child(target, addition.getValue());
             if (!to.getParent().equals(target) && volume.exists(from)) {
                 volume.makeDirectories(to.getParent());
             }
-            if (!volume.move(from, to) && volume.exists(from)) {
-                throw new FailureException("Could not publish " + to + ", because another program has put something "
-                        + "there. Move that away, and the next run on " + target + " completes this one.");
+            if (!volume.move(from, to) && volume.exists(from) && !wasCopied(from, to)) {
+                throw new FailureException(
+                        ErrorCode.COMMIT_BLOCKED,
+                        "Could not publish " + to + ", because another program has put something there. Move that away,"
+                                + " and the next run on " + target + " completes this one.");
             }
         }
         volume.sync(target);
     }
 
-    /** Unlike {@code new Path(parent, name)}, this takes a colon in a name as part of the name. */
-    public static Path child(Path parent, String relative) {
-        return relative.isEmpty() ? parent : new Path(parent, new Path(null, null, "./" + relative));
+    /** New files take the names of old ones. Closing the way out first keeps a slower run from removing them. */
+    private void remove(List<String> removals) throws IOException {
+        Path removing = new Path(bundle, REMOVING);
+        if (volume.renamesAtomically()) {
+            for (int index = 0; index < removals.size(); index++) {
+                volume.move(Volume.child(target, removals.get(index)), new Path(removing, Integer.toString(index)));
+            }
+            volume.move(removing, new Path(bundle, REMOVED));
+        } else if (volume.exists(removing)) {
+            for (String removal : removals) {
+                volume.delete(Volume.child(target, removal));
+            }
+            volume.delete(removing);
+        }
+    }
+
+    /** A journal of this kind that lies on an object store may have stopped between a rename's copy and its delete. */
+    private boolean wasCopied(Path from, Path to) throws IOException {
+        return !volume.renamesAtomically()
+                && volume.status(from)
+                        .map(FileStatus::getLen)
+                        .equals(volume.status(to).map(FileStatus::getLen));
     }
 
     private static byte[] toJson(Renames renames) {
@@ -183,9 +180,5 @@ public final class Journal {
                 .properties()
                 .forEach(field -> additions.put(field.getKey(), field.getValue().asText()));
         return new Renames(removals, additions);
-    }
-
-    private static void release(Volume volume, Path target) throws IOException {
-        volume.deleteIfEmpty(new Path(target, PENDING));
     }
 }

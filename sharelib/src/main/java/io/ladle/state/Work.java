@@ -1,0 +1,9 @@
+package io.ladle.state;
+
+/**
+ * What a run's identity stood for, as digests. The same identity with other work is no retry.
+ *
+ * @param server the database's address and schema
+ * @param request the rows, the columns, the format and the target
+ */
+public record Work(String server, String request) {}

@@ -1,0 +1,82 @@
+package io.ladle.transfer.importing;
+
+import io.ladle.database.ConnectionSettings;
+import io.ladle.format.FileSettings;
+import io.ladle.row.ErrorCode;
+import io.ladle.row.FailureException;
+import io.ladle.state.Delivery;
+import io.ladle.state.Work;
+import io.ladle.store.Digests;
+import io.ladle.store.RunIdentity;
+import io.ladle.transfer.Extract;
+import io.ladle.transfer.Report;
+import io.ladle.transfer.dataset.Layout;
+import io.ladle.transfer.destination.LoadPlan;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Tells a retry and a rerun from other work that comes under the same identity.
+ *
+ * @param earlier what that identity has delivered
+ */
+record RunRecognition(Delivery earlier, RunIdentity identity, Work work, LoadPlan destination) {
+    /** The parameters by which a URL can name a server. The others say how to talk to it. */
+    private static final Pattern NAMES_A_SERVER =
+            Pattern.compile("[?;&]((?:serverName|instanceName|portNumber|host|port)=[^;&]*)", Pattern.CASE_INSENSITIVE);
+
+    /** @param schema where a query's bare names are looked up */
+    static Work workOf(ImportRequest request, Extract extract, String schema, Layout layout) {
+        FileSettings settings = layout.settings();
+        return new Work(
+                Digests.of(addressOf(request.connector().settings()), schema),
+                Digests.of(
+                        extract.identity(),
+                        String.join(",", request.rows().columns()).toLowerCase(Locale.ROOT),
+                        settings.format(),
+                        new TreeMap<>(settings.options()).toString(),
+                        layout.target().toString(),
+                        request.extent().name()));
+    }
+
+    /** The server and the database of a URL, with no account and no secret. */
+    static String addressOf(ConnectionSettings connection) {
+        String url = connection.toString();
+        String place = url.split("[?;]", 2)[0].replaceFirst("(?<=//|thin:|oci:).*@", "");
+        return place
+                + NAMES_A_SERVER
+                        .matcher(url)
+                        .results()
+                        .map(name -> ";" + name.group(1))
+                        .collect(Collectors.joining());
+    }
+
+    /**
+     * Whether this is a retry whose work is in the destination. Otherwise the work is to be done, in place of the
+     * earlier delivery.
+     *
+     * @throws FailureException if that would replace, repeat or pass over another piece of work
+     */
+    boolean isDone(boolean isRefresh) throws IOException {
+        Work before = Objects.requireNonNullElse(earlier.work(), work);
+        boolean isRetry = earlier.run().equals(identity);
+        if (before.equals(work)) {
+            return isRetry && destination.confirm(earlier);
+        }
+        boolean sameServer = before.server().equals(work.server());
+        boolean replacesAll = isRefresh || destination.layout().mode() == Layout.WriteMode.REPLACE;
+        if (replacesAll || (!isRetry && sameServer) || (!destination.exists() && !destination.confirm(earlier))) {
+            return false;
+        }
+        throw new FailureException(
+                ErrorCode.RUN_ID_REUSED,
+                "The run " + identity.id() + " has imported " + Report.count(earlier.rows(), "row") + " into "
+                        + earlier.directory()
+                        + (sameServer ? " with other rows, columns, format or target" : " from another server")
+                        + ". Give this work a --run-id of its own, or reload with --full-refresh.");
+    }
+}
