@@ -6,6 +6,7 @@ import io.ladle.database.ConnectionSettings;
 import io.ladle.store.HdfsClients;
 import io.ladle.store.RunIdentity;
 import io.ladle.store.Volume;
+import io.ladle.store.connector.StoreSecrets;
 import io.ladle.transfer.Cancellation;
 import io.ladle.transfer.ChildJobs;
 import io.ladle.transfer.Connector;
@@ -118,7 +119,7 @@ public final class Call {
     }
 
     public String scrub(String text) {
-        String scrubbed = text;
+        String scrubbed = StoreSecrets.scrub(text, conf());
         for (ConnectionSettings connection : connections) {
             scrubbed = connection.scrub(scrubbed);
         }

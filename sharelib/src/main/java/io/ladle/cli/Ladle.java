@@ -4,6 +4,7 @@ import io.ladle.format.Conventions;
 import io.ladle.row.LadleException;
 import io.ladle.store.Json;
 import io.ladle.store.RunIdentity;
+import io.ladle.store.connector.ConnectorLoader;
 import io.ladle.transfer.Cancellation;
 import io.ladle.transfer.Errors;
 import io.ladle.transfer.Report;
@@ -29,6 +30,7 @@ public final class Ladle {
 
     public static void main(String[] args) {
         Logging.silence();
+        ConnectorLoader.install();
         HeadStart.onDriver(List.of(args));
         Configuration conf = new Configuration();
         conf.addResource("mapred-site.xml");

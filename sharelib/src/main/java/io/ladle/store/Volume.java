@@ -2,6 +2,8 @@ package io.ladle.store;
 
 import io.ladle.row.ErrorCode;
 import io.ladle.row.UsageException;
+import io.ladle.store.connector.ObjectStore;
+import io.ladle.store.connector.StoreSecrets;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -61,7 +63,11 @@ public final class Volume {
 
     public static Volume of(Path path, Configuration conf) throws IOException {
         String scheme = path.toUri().getScheme();
-        if (!"file".equals(scheme == null ? FileSystem.getDefaultUri(conf).getScheme() : scheme)) {
+        if (scheme == null) {
+            scheme = FileSystem.getDefaultUri(conf).getScheme();
+        }
+        if (!"file".equals(scheme)) {
+            ObjectStore.nameConnector(scheme, conf);
             HdfsClients.enlargePackets(conf);
             return new Volume(path.getFileSystem(conf), conf);
         }
@@ -72,6 +78,7 @@ public final class Volume {
 
     /** The full form of a path that the user typed. */
     public static Path qualify(String typed, Configuration conf) throws IOException {
+        StoreSecrets.refuseKeysIn(typed);
         try {
             Path path = new Path(typed);
             return of(path, conf).fileSystem.makeQualified(path);

@@ -4,6 +4,7 @@ import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
 import io.ladle.row.TransientException;
+import io.ladle.store.connector.StoreFailures;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -12,6 +13,7 @@ import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.ipc.RetriableException;
@@ -36,6 +38,12 @@ public final class Errors {
             if (link instanceof LadleException known) {
                 return known;
             }
+        }
+        Optional<FailureException> ofConnector = chain.stream()
+                .flatMap(link -> StoreFailures.ofConnector(link).stream())
+                .findFirst();
+        if (ofConnector.isPresent()) {
+            return ofConnector.get();
         }
         if (chain.stream().anyMatch(OutOfMemoryError.class::isInstance)) {
             return new FailureException(
@@ -64,6 +72,7 @@ public final class Errors {
 
     private static boolean mayPass(Throwable error) {
         return PASSING.stream().anyMatch(type -> type.isInstance(error))
+                || StoreFailures.mayPass(error)
                 || (error instanceof RemoteException remote
                         && remote.getClassName().matches(".*(SafeMode|Standby|Retriable)Exception"));
     }

@@ -5,6 +5,7 @@ import io.ladle.cli.sqoop.Flag;
 import io.ladle.cli.sqoop.LocalText;
 import io.ladle.database.Secrets;
 import io.ladle.row.UsageException;
+import io.ladle.store.connector.StoreSecrets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,6 +47,7 @@ final class WithoutSecrets {
     }
 
     private void take(Flag flag) throws IOException {
+        StoreSecrets.refuseKeysIn(flag.word());
         switch (flag.name()) {
             case "--password" -> hadPassword = true;
             case "--connect" -> kept.add(new Flag(flag.name(), url(flag.text())));
@@ -63,6 +65,7 @@ final class WithoutSecrets {
         if (name.equalsIgnoreCase(ConnectionFlags.DRIVER_PROPERTY + "password") || name.equals("ladle.password")) {
             hadPassword = true;
         } else if (SECRET_PROPERTY.matcher(setting).matches()
+                || StoreSecrets.isSecret(name)
                 || !Secrets.maskUrl(setting).equals(setting)) {
             notes.accept(name + " is not saved, since it may hold a secret. If a run needs it, pass it with -D.");
         } else {

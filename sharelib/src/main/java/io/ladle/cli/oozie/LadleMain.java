@@ -24,8 +24,7 @@ public final class LadleMain {
         Configuration conf = launcher.conf();
         List<String> words = ActionCommand.words(command);
         Prepare prepare = new Prepare(take(conf, "ladle.action.prepare"));
-        prepare.check(words, conf);
-        prepare.run(launcher.settings());
+        prepare.run(words, conf, launcher.settings());
         return launcher.call(words, Conventions.LADLE);
     }
 

@@ -83,7 +83,7 @@ record Launcher(Configuration settings, Configuration conf) {
         try {
             killJobsOfEarlierAttempts();
             return work.run();
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | LinkageError e) {
             LadleException error = Errors.explain(e);
             return Outcome.failed(error, error.getMessage(), List.of());
         }

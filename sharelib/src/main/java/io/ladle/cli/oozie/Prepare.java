@@ -4,10 +4,14 @@ import io.ladle.cli.Arguments;
 import io.ladle.cli.Parser;
 import io.ladle.cli.Tools;
 import io.ladle.row.FailureException;
+import io.ladle.row.LadleException;
+import io.ladle.row.TransientException;
 import io.ladle.row.UsageException;
 import io.ladle.store.Volume;
+import io.ladle.store.connector.ObjectStore;
+import io.ladle.store.connector.StoreSecrets;
+import io.ladle.transfer.Errors;
 import java.io.IOException;
-import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -25,8 +29,12 @@ import picocli.CommandLine.Model.CommandSpec;
  * imported, a delete of the target would lose rows and a delete of the state would repeat them.
  */
 record Prepare(List<Element> steps) {
-    /** Refuses such a delete, whether or not there is anything to delete yet. So do wrong flags. */
-    void check(List<String> words, Configuration conf) throws IOException {
+    /**
+     * Runs no step if the flags are wrong, or if there is such a delete, whether or not it would find anything yet.
+     *
+     * @param launcher the launcher's configuration, which names Oozie's handlers for file systems and HCatalog
+     */
+    void run(List<String> words, Configuration conf, Configuration launcher) throws IOException {
         if (steps.isEmpty()) {
             return;
         }
@@ -35,7 +43,18 @@ record Prepare(List<Element> steps) {
         Arguments arguments = Arguments.read(words);
         Parser parser = new Parser(Tools.create(arguments.tool()));
         parser.parse(arguments.flags(), settings);
-        CommandSpec flags = parser.commandLine().getCommandSpec();
+        check(arguments.tool(), parser.commandLine().getCommandSpec(), settings);
+        for (Element step : steps) {
+            StoreSecrets.refuseKeysIn(step.value());
+            try {
+                run(step, settings, launcher);
+            } catch (LauncherException e) {
+                throw failure(step, e);
+            }
+        }
+    }
+
+    private void check(String tool, CommandSpec flags, Configuration settings) throws IOException {
         if (value(flags, "--exec").isPresent()
                 && steps.stream().anyMatch(step -> step.name().equals("delete"))) {
             throw new UsageException("A saved job may add to what its earlier runs imported, so its action takes no"
@@ -53,9 +72,7 @@ record Prepare(List<Element> steps) {
                         .makeQualified(FileSystem.getDefaultUri(settings), Volume.qualify(".", settings));
                 Path target = Volume.qualify(target(flags), settings);
                 // Any directory in the warehouse may be the target of one of all the tables.
-                if (arguments.tool().equals("import-all-tables")
-                        ? overlaps(pattern, target)
-                        : coversTarget(pattern, target)) {
+                if (tool.equals("import-all-tables") ? overlaps(pattern, target) : coversTarget(pattern, target)) {
                     throw refusal(step, "the rows that earlier runs imported");
                 }
                 if (state.isPresent() && overlaps(pattern, Volume.qualify(state.get(), settings))) {
@@ -65,28 +82,31 @@ record Prepare(List<Element> steps) {
         }
     }
 
-    /** @param launcher the launcher's configuration, which names Oozie's handlers for file systems and HCatalog */
-    void run(Configuration launcher) {
-        for (Element step : steps) {
-            URI uri = new Path(step.value()).toUri();
-            try {
-                LauncherURIHandler handler = new LauncherURIHandlerFactory(launcher).getURIHandler(uri);
-                if (step.name().equals("delete")) {
-                    handler.delete(uri, launcher);
-                } else {
-                    handler.create(uri, launcher);
-                }
-            } catch (LauncherException e) {
-                Throwable cause = e.getCause() == null ? e : e.getCause();
-                throw new FailureException(
-                        "<prepare> could not " + step.name() + " " + step.value() + ": "
-                                + String.valueOf(cause.getMessage())
-                                        .lines()
-                                        .findFirst()
-                                        .orElse(""),
-                        e);
-            }
+    private static void run(Element step, Configuration action, Configuration launcher) throws LauncherException {
+        Path path = new Path(step.value());
+        Configuration conf = launcher;
+        if (ObjectStore.of(path).isPresent()) {
+            // A store's endpoint and keys are among the action's settings, which the launcher does not share.
+            ObjectStore.nameConnector(path.toUri().getScheme(), action);
+            conf = action;
         }
+        LauncherURIHandler handler = new LauncherURIHandlerFactory(launcher).getURIHandler(path.toUri());
+        if (step.name().equals("delete")) {
+            handler.delete(path.toUri(), conf);
+        } else {
+            handler.create(path.toUri(), conf);
+        }
+    }
+
+    private static LadleException failure(Element step, LauncherException thrown) {
+        String what = "<prepare> could not " + step.name() + " " + step.value() + ": ";
+        if (thrown.getCause() == null) {
+            return new FailureException(what + thrown.getMessage(), thrown);
+        }
+        LadleException cause = Errors.explain(thrown.getCause());
+        return cause instanceof TransientException
+                ? new TransientException(what + cause.getMessage(), thrown)
+                : new FailureException(cause.code(), what + cause.getMessage(), thrown);
     }
 
     private static Optional<String> value(CommandSpec flags, String name) {
@@ -113,10 +133,23 @@ record Prepare(List<Element> steps) {
     /** Whether the pattern can match the directory, something above it or something inside it. */
     static boolean overlaps(Path pattern, Path directory) {
         int depth = Math.min(pattern.depth(), directory.depth());
-        // The authority is not compared, since one name node can go by several names.
-        return pattern.toUri().getScheme().equals(directory.toUri().getScheme())
+        return mayShareRoot(pattern, directory)
                 && new GlobPattern(ancestor(pattern, depth).toUri().getPath())
                         .matches(ancestor(directory, depth).toUri().getPath());
+    }
+
+    /** One name node can go by several names. A bucket has one, but several schemes can lead to it. */
+    private static boolean mayShareRoot(Path one, Path other) {
+        Optional<ObjectStore> store = ObjectStore.of(one);
+        if (store.isEmpty()) {
+            return one.toUri().getScheme().equals(other.toUri().getScheme());
+        }
+        return store.equals(ObjectStore.of(other)) && bucket(one).equals(bucket(other));
+    }
+
+    /** On Azure that is the container and the account, without the domain, which differs by scheme. */
+    private static String bucket(Path path) {
+        return String.valueOf(path.toUri().getAuthority()).replaceFirst("(@[^.]*)\\..*", "$1");
     }
 
     private static Path ancestor(Path path, int depth) {

@@ -2,6 +2,7 @@ package io.ladle.cli.setup;
 
 import io.ladle.database.Secrets;
 import io.ladle.row.FailureException;
+import io.ladle.store.connector.StoreSecrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,6 +54,10 @@ record Distribution(Path sharelib) {
             Configuration site = new Configuration(false);
             site.addResource(new org.apache.hadoop.fs.Path(file.toUri()));
             for (Map.Entry<String, String> setting : site) {
+                if (StoreSecrets.isSecret(setting.getKey())) {
+                    throw new FailureException(file + " holds a store's key in " + setting.getKey()
+                            + ", and every user can read a sharelib. Use hadoop.security.credential.provider.path.");
+                }
                 if (Secrets.isSecret(setting.getKey(), setting.getValue())) {
                     throw new FailureException(file + " holds a secret in " + setting.getKey()
                             + ", and every user can read a sharelib. Use ladle.password-file or ladle.password-alias.");

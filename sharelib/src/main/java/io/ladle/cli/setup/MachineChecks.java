@@ -1,5 +1,10 @@
 package io.ladle.cli.setup;
 
+import io.ladle.row.ErrorCode;
+import io.ladle.row.LadleException;
+import io.ladle.store.Digests;
+import io.ladle.store.Volume;
+import io.ladle.store.connector.StoreSecrets;
 import io.ladle.transfer.Errors;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -56,11 +61,26 @@ record MachineChecks(Distribution distribution, Configuration conf) {
             return CheckResult.mend("cluster", "It uses Kerberos, and you have no ticket.", "Run kinit.");
         }
         try {
-            return home(FileSystem.get(conf), user.getShortUserName());
-        } catch (IOException | IllegalArgumentException e) {
-            return CheckResult.mend(
-                    "cluster", Errors.explain(e).getMessage(), "Check HADOOP_CONF_DIR, and that the cluster is up.");
+            Volume volume = Volume.of(new Path("/"), conf);
+            return volume.renamesAtomically()
+                    ? home(volume.fileSystem(), user.getShortUserName())
+                    : homeInStore(volume, user.getShortUserName());
+        } catch (IOException | RuntimeException | LinkageError e) {
+            LadleException error = Errors.explain(e);
+            String remedy = error.code() == ErrorCode.STORE_UNSUPPORTED
+                    ? ""
+                    : "Check HADOOP_CONF_DIR, and that the cluster is up.";
+            return CheckResult.mend("cluster", StoreSecrets.scrub(error.getMessage(), conf), remedy);
         }
+    }
+
+    /** A store needs no directory to be there, and its connector makes up permissions. Only a write can tell. */
+    private static CheckResult homeInStore(Volume store, String user) throws IOException {
+        Path home = store.fileSystem().getHomeDirectory();
+        Path probe = new Path(home, ".ladle/_doctor-" + Digests.unique());
+        store.write(probe, new byte[0]);
+        store.delete(probe);
+        return CheckResult.ok("cluster", user + " can write to " + home + ".");
     }
 
     /** Map tasks leave their results there. */

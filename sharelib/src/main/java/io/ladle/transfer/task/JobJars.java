@@ -1,5 +1,6 @@
 package io.ladle.transfer.task;
 
+import io.ladle.store.connector.ConnectorLoader;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -11,7 +12,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.util.ClassUtil;
 
-/** Sees to it that map tasks have Ladle and its drivers. */
+/** Sees to it that map tasks have Ladle, its drivers and the connectors that the command has found. */
 final class JobJars {
     private static final String SHIPPED = "tmpjars";
 
@@ -28,14 +29,21 @@ final class JobJars {
             return;
         }
         Set<String> jars = new LinkedHashSet<>(conf.getTrimmedStringCollection(SHIPPED));
-        try (DirectoryStream<Path> beside = Files.newDirectoryStream(jar.getParent(), "*.jar")) {
-            beside.forEach(path -> jars.add(path.toUri().toString()));
-        }
+        addAll(jar.resolveSibling(""), jars);
         for (String entry : System.getenv().getOrDefault("LADLE_CLASSPATH", "").split(File.pathSeparator, -1)) {
             if (entry.endsWith(".jar")) {
                 jars.add(Path.of(entry).toUri().toString());
+            } else if (entry.endsWith("*") && Files.isDirectory(Path.of(entry).resolveSibling(""))) {
+                addAll(Path.of(entry).resolveSibling(""), jars);
             }
         }
+        ConnectorLoader.foundJars().forEach(found -> jars.add(found.toString()));
         conf.setStrings(SHIPPED, jars.toArray(String[]::new));
+    }
+
+    private static void addAll(Path directory, Set<String> jars) throws IOException {
+        try (DirectoryStream<Path> found = Files.newDirectoryStream(directory, "*.jar")) {
+            found.forEach(path -> jars.add(path.toUri().toString()));
+        }
     }
 }

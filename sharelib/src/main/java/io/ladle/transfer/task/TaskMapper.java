@@ -3,6 +3,7 @@ package io.ladle.transfer.task;
 import io.ladle.database.ConnectionSettings;
 import io.ladle.row.LadleException;
 import io.ladle.store.Volume;
+import io.ladle.store.connector.StoreSecrets;
 import io.ladle.transfer.Cancellation;
 import io.ladle.transfer.Errors;
 import io.ladle.transfer.Progress;
@@ -50,9 +51,12 @@ public final class TaskMapper extends Mapper<NullWritable, NullWritable, NullWri
             if (!volume.publish(letter, TaskCodec.encode(done))) {
                 throw new IOException("The run that started this task is over.");
             }
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
             LadleException error = Errors.explain(e);
-            String message = connection == null ? error.getMessage() : connection.scrub(error.getMessage());
+            String message = StoreSecrets.scrub(error.getMessage(), context.getConfiguration());
+            if (connection != null) {
+                message = connection.scrub(message);
+            }
             volume.publish(letter, TaskCodec.encode(new AttemptResult.Failed(error.exitCode(), error.code(), message)));
             IOException withoutSecrets = new IOException(message);
             withoutSecrets.setStackTrace(e.getStackTrace());

@@ -4,6 +4,7 @@ import io.ladle.database.ConnectionSettings;
 import io.ladle.row.ErrorCode;
 import io.ladle.row.TransientException;
 import io.ladle.store.Digests;
+import io.ladle.store.connector.StoreSecrets;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
 import java.io.IOException;
@@ -79,6 +80,7 @@ public record YarnRunner(Run run) implements Runner {
         Configuration conf = new Configuration(run.conf());
         JobJars.addTo(conf);
         addCompilerOptions(conf);
+        redactSecrets(conf);
         if (job.tasks().size() > 1) {
             // A cluster that runs small jobs in their master takes any of ours for small, and runs its tasks in turn.
             conf.setBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, false);
@@ -114,6 +116,13 @@ public record YarnRunner(Run run) implements Runner {
         }
         run.jobs().add(mapReduce.getJobID().toString());
         return mapReduce;
+    }
+
+    /** Tasks need a store's keys. The job's web pages and its history, which others can read, do not. */
+    private static void redactSecrets(Configuration conf) {
+        List<String> names = new ArrayList<>(StoreSecrets.of(conf).keySet());
+        names.addAll(conf.getTrimmedStringCollection(MRJobConfig.MR_JOB_REDACTED_PROPERTIES));
+        conf.set(MRJobConfig.MR_JOB_REDACTED_PROPERTIES, String.join(",", names));
     }
 
     /** The administrator's options come first on a task's command line, so theirs and the user's win over these. */

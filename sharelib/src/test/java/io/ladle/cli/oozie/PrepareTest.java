@@ -29,4 +29,16 @@ class PrepareTest {
         assertThat(Prepare.coversTarget(new Path(pattern), DIRECTORY)).isEqualTo(coversTarget);
         assertThat(Prepare.overlaps(new Path(pattern), DIRECTORY)).isEqualTo(touchesState);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            s3://lake/data                          | s3a://lake/data/t                       | true
+            s3a://other/data                        | s3a://lake/data/t                       | false
+            gs://lake/data                          | s3a://lake/data/t                       | false
+            wasbs://c@lake.blob.core.windows.net/t  | abfs://c@lake.dfs.core.windows.net/t    | true
+            abfs://c@other.dfs.core.windows.net/t   | abfs://c@lake.dfs.core.windows.net/t    | false
+            """)
+    void aBucketIsTheSameByEverySchemeOfItsStore(String pattern, String target, boolean covers) {
+        assertThat(Prepare.coversTarget(new Path(pattern), new Path(target))).isEqualTo(covers);
+    }
 }
