@@ -31,7 +31,7 @@ public final class UploadStream extends OutputStream {
 
     private record Sending(PartBuffer content, boolean last, Future<PartHandle> answer) {}
 
-    UploadStream(Uploads uploads, Upload upload, PartBuffer.Supply buffers) throws IOException {
+    UploadStream(Uploads uploads, Upload upload, PartBuffer.Supply buffers) {
         this.uploads = uploads;
         this.upload = upload;
         this.buffers = buffers;

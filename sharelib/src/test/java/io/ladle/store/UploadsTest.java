@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.SerializationUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -108,14 +109,16 @@ class UploadsTest {
     }
 
     @Test
-    void partsOnDiskAreSentAgainAfterAPassingFailure() throws IOException {
+    void aPartThatOutgrowsMemoryIsSentFromDiskAndAgainAfterAPassingFailure() throws IOException {
         byte[] content = content((5 << 20) + 100);
-        UploadStream out = uploads.start(file, number -> new PartBuffer.OnDisk(5 << 20));
+        Semaphore budget = new Semaphore(1 << 20);
+        UploadStream out = uploads.start(file, number -> new PartBuffer(5 << 20, budget));
         s3.refuseAfter(0, 3, 500, "InternalError");
 
         uploads.complete(write(out, content));
         assertThat(s3.revive()).isTrue();
         assertHolds(content);
+        assertThat(budget.availablePermits()).isEqualTo(1 << 20);
     }
 
     @Test
