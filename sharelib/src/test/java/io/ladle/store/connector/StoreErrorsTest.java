@@ -75,7 +75,10 @@ class StoreErrorsTest {
         "wasbs://container@account.invalid/t, hadoop-azure-3"
     })
     void aMissingConnectorIsNamedWithWhereItGoes(String target, String jar) {
-        assertThat(Cli.ladle(importing, target).failsWith(1)).contains(jar, "LADLE_CLASSPATH", "sharelib");
+        Cli.Result result = Cli.ladle(importing, target);
+
+        assertThat(result.failsWith(1)).contains(jar, "LADLE_CLASSPATH", "sharelib");
+        assertThat(result.outcome().data()).containsEntry("errorCode", "store-unsupported");
     }
 
     @Test
