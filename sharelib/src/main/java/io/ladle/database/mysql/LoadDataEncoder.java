@@ -13,9 +13,13 @@ import java.util.StringJoiner;
 final class LoadDataEncoder extends RowEncoder {
     private static final int BYTES_PER_STATEMENT = 4 << 20;
 
-    /** No file can have this name. The delimiters are in hexadecimal, which no SQL mode reads otherwise. */
+    /**
+     * No file can have this name. The delimiters are in hexadecimal, which no SQL mode reads otherwise. Connector/J
+     * sends a statement whose first words are LOAD DATA in the JVM's charset, which may lack a name's letters, so a
+     * comment comes first.
+     */
     private static final String STATEMENT = """
-            LOAD DATA LOCAL INFILE '/dev/null/ladle' INTO TABLE %s CHARACTER SET utf8mb4
+            /* ladle */ LOAD DATA LOCAL INFILE '/dev/null/ladle' INTO TABLE %s CHARACTER SET utf8mb4
             FIELDS TERMINATED BY X'09' ESCAPED BY X'5C' LINES TERMINATED BY X'0A' (%s)%s""";
 
     private final Client client;
