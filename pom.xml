@@ -30,6 +30,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- JUnit tags that Surefire leaves out. bin/test sets its own. -->
+    <excludedGroups>long</excludedGroups>
 
     <hadoop.version>3.3.6</hadoop.version>
     <aws.version>1.12.367</aws.version>

@@ -9,11 +9,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A limit holds for all tasks together. Each here allows the rows in no less than a second and a half. */
+@Tag("slow")
 class RateLimitTest {
     private static final int ROWS = 3000;
     private static final String NAME = "x".repeat(100);

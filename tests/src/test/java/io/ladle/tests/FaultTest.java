@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class FaultTest {
     private static final int SIDE_BY_SIDE = 3;
     private static final int MOST_FRUITLESS_ORDEALS = 10;
+    private static final int TWO_DECKS = 214;
     private static final List<Ordeal> QUICK = List.of(
             Ordeal.of(Transfer.STAGING_TABLE, Place.YARN, Fault.KILL_LAUNCHER, Fault.LATE_MAP_TASK),
             Ordeal.of(Transfer.IMPORT, Place.YARN, Fault.KILL_MAP_TASK, Fault.KILL_MASTER),
@@ -58,6 +60,16 @@ class FaultTest {
             deck.addAll(QUICK);
             wanted = QUICK.stream().mapToInt(ordeal -> ordeal.faults().size()).sum();
         }
+        strike(wanted);
+    }
+
+    @Test
+    @Tag("long")
+    void theSameHoldsForEveryTransferUnderEveryFaultTwice() throws IOException {
+        strike(TWO_DECKS);
+    }
+
+    private void strike(int wanted) throws IOException {
         undealt = wanted;
         List<String> directories = Yarn.jobDirectories(cluster);
 

@@ -9,9 +9,11 @@ import io.ladle.testing.TestDatabase;
 import io.ladle.transfer.exporting.ExportFixture;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A user's staging table with so many rows that it is truncated after the commit. */
+@Tag("slow")
 class LargeStagingTest extends ExportFixture {
     private static final int ROWS = 100_000;
     private static final RunIdentity NIGHTLY = new RunIdentity("nightly", "first");

@@ -2,7 +2,9 @@ package io.ladle.database.oracle;
 
 import io.ladle.testing.TestDatabase;
 import io.ladle.transfer.exporting.ExternalExportSuite;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class OracleExportTest extends ExternalExportSuite {
     @Override
     protected String product() {

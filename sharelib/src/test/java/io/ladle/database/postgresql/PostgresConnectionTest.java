@@ -29,11 +29,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Tag("slow")
 class PostgresConnectionTest {
     private static final DialectOptions IMPATIENT = DialectOptions.DEFAULT.withTimeout(Duration.ofSeconds(1));
     private static final TestDatabase SERVER = TestDatabase.postgres();

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ladle.testing.TestDatabase;
 import io.ladle.transfer.exporting.ExternalExportSuite;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class SqlServerExportTest extends ExternalExportSuite {
     @Override
     protected String product() {

@@ -45,12 +45,14 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Lost connections, twin launchers and retried tasks, on a table with no key to hide a doubled row. */
+@Tag("slow")
 class ExactlyOnceTest extends ExportFixture {
     private static final RunIdentity RUN = new RunIdentity("nightly", "first");
     private static final String PUBLISHING = "(COPY|INSERT INTO) \"public\"\\.\"items\" ";

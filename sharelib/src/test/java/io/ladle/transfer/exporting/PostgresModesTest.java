@@ -6,10 +6,12 @@ import io.ladle.testing.Cli;
 import io.ladle.testing.TestDatabase;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class PostgresModesTest extends ExportModesSuite {
     @Override
     protected TestDatabase newDatabase() {

@@ -23,11 +23,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ends or stalls an import before each change that it makes to the file system, one after another. */
+@Tag("slow")
 class CrashTest extends ImportFixture {
     private static final int MORE_STEPS_THAN_A_RUN_HAS = 200;
 

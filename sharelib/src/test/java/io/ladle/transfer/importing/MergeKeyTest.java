@@ -13,11 +13,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Imports with {@code --merge-key}, and the merge tool on what imports wrote. */
+@Tag("slow")
 class MergeKeyTest extends ImportFixture {
     private static final List<String> BY_ID = List.of("--merge-key", "id");
 
