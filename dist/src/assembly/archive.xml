@@ -44,6 +44,8 @@
         <include>LICENSE</include>
         <include>NOTICE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>config/compiler.options</include>
         <include>docs/**</include>
         <include>coordinator-templates/**</include>

@@ -23,8 +23,7 @@ import picocli.CommandLine.Model.OptionSpec;
 
 class FlagReferenceTest {
     private static final Path PAGE = Path.of("../docs/flags.md");
-    private static final String UPDATE =
-            "./mvnw -q -pl sharelib test -Dtest='FlagReferenceTest,ActionSchemaTest' -Dladle.update";
+    private static final String UPDATE = "bin/test FlagReferenceTest ActionSchemaTest -Dladle.update";
 
     private static final String TABLE = "\n| Flag | Meaning |\n| --- | --- |\n";
     private static final Map<String, Map<FlagGroup, List<OptionSpec>>> FLAGS_BY_TOOL = Tools.NAMES.stream()

@@ -16,7 +16,7 @@ record Example(String page, long line, String language, String text) {
 
     static List<Example> all() throws IOException {
         Path root = Checkout.find().root();
-        List<Path> pages = new ArrayList<>(List.of(root.resolve("README.md")));
+        List<Path> pages = new ArrayList<>(List.of(root.resolve("README.md"), root.resolve("CONTRIBUTING.md")));
         try (Stream<Path> files = Files.walk(root.resolve("docs"))) {
             files.filter(file -> file.toString().endsWith(".md")).sorted().forEach(pages::add);
         }

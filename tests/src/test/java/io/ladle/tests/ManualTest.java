@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs every fenced block of README.md and docs. One that it does not know how to check fails. */
+/** Runs every fenced block of README.md, CONTRIBUTING.md and docs. One that it does not know how to check fails. */
 @ExtendWith(MiniOozie.class)
 class ManualTest {
     private static final Path ROOT = Checkout.find().root();
@@ -30,6 +30,9 @@ class ManualTest {
     private static final List<Excuse> ONLY_PARSED = List.of(
             new Excuse("ladle install ", "It would change the shared sandbox. SecureSiteTest runs it."),
             new Excuse("PGBulkloadManager", "Few machines have pg_bulkload. PgBulkloadTest runs it on those."),
+            new Excuse("jdbc:oracle:", "The tests have no such server."),
+            new Excuse("jdbc:sqlserver:", "The tests have no such server."),
+            new Excuse("jdbc:db2:", "The tests have no such server."),
             new Excuse("--copy --connect", "It needs jobs that Sqoop saved. SqoopToolsTest runs it."));
 
     /** Lines of which only the names of tests, modules, profiles and races are checked. */
@@ -105,7 +108,8 @@ class ManualTest {
     }
 
     private void commands(List<String> lines) throws Exception {
-        Terminal terminal = new Terminal(cluster, home);
+        boolean isForMySql = lines.get(0).contains("jdbc:mysql:");
+        Terminal terminal = isForMySql ? Terminal.onMariaDb(cluster, home) : new Terminal(cluster, home);
         terminal.write("prices.csv", "1;1,50;31.01.2024;2024-01-31 10:00:00\n");
         for (String line : lines) {
             if (ONLY_PARSED.stream().anyMatch(excuse -> excuse.covers(line))) {
@@ -199,7 +203,7 @@ class ManualTest {
     }
 
     private static void assertItsNamesExist(String line) {
-        assertThat(found("-Dtest=(\\w+)", line)).allMatch(test -> testSources.contains("class " + test + " "));
+        assertThat(found("(\\w+Test)\\b", line)).allMatch(test -> testSources.contains("class " + test + " "));
         assertThat(found("-pl (\\w+)", line)).allMatch(module -> Files.isDirectory(ROOT.resolve(module)));
         found("-D(ladle\\.[\\w.]+)", line).forEach(ManualTest::assertThatATestSets);
         for (String profile : found(" -P(\\S+)", line)) {

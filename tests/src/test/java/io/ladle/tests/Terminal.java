@@ -7,6 +7,7 @@ import io.ladle.cli.Tools;
 import io.ladle.sandbox.Checkout;
 import io.ladle.sandbox.Cluster;
 import io.ladle.testing.Cli;
+import io.ladle.testing.MariaDbServer;
 import io.ladle.testing.TestDatabase;
 import io.ladle.tests.peer.MetastorePeer;
 import io.ladle.tests.peer.SparkPeer;
@@ -35,14 +36,20 @@ final class Terminal {
 
     private final Cluster cluster;
     private final Path home;
-    private final TestDatabase database = TestDatabase.postgres();
+    private final TestDatabase database;
     private final Path passwordFile;
     private String staged = "";
 
-    Terminal(Cluster cluster, Path home) throws IOException {
+    private Terminal(Cluster cluster, Path home, TestDatabase database) throws IOException {
         this.cluster = cluster;
         this.home = home;
+        this.database = database;
         passwordFile = write("db.password", database.password());
+    }
+
+    /** On PostgreSQL, with every table that the manual names. */
+    Terminal(Cluster cluster, Path home) throws IOException {
+        this(cluster, home, TestDatabase.postgres());
         database.execute(
                 """
                 CREATE TABLE orders (id int PRIMARY KEY, total numeric(8,2), created_on date, changed_at timestamp);
@@ -54,6 +61,15 @@ final class Terminal {
                 "CREATE TABLE orders_copy (LIKE orders); CREATE TABLE totals AS TABLE orders",
                 "CREATE TABLE employee_copy (LIKE employee); CREATE TABLE emp AS TABLE employee",
                 "CREATE TABLE person AS TABLE employee; CREATE TABLE person_stg (LIKE employee)");
+    }
+
+    static Terminal onMariaDb(Cluster cluster, Path home) throws IOException {
+        TestDatabase database = MariaDbServer.shared().newDatabase();
+        database.execute(
+                "CREATE TABLE orders (id int PRIMARY KEY, total decimal(8,2))",
+                "INSERT INTO orders VALUES (1, 0.25), (2, 0.5)",
+                "CREATE TABLE orders_copy LIKE orders");
+        return new Terminal(cluster, home, database);
     }
 
     TestDatabase database() {

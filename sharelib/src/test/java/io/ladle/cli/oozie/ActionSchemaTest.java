@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class ActionSchemaTest {
     private static final Path SCHEMA = Path.of("../action/src/main/resources/ladle-action-1.0.xsd");
-    private static final String UPDATE = "./mvnw -q -pl sharelib test -Dtest=ActionSchemaTest -Dladle.update";
+    private static final String UPDATE = "bin/test FlagReferenceTest ActionSchemaTest -Dladle.update";
     private static final String FIRST_GENERATED_LINE = "  <xs:group name=\"TOOL\">";
 
     /** Tools that work on the machine where they are typed. */
