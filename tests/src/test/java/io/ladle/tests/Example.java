@@ -1,6 +1,8 @@
 package io.ladle.tests;
 
+import io.ladle.cli.Tools;
 import io.ladle.sandbox.Checkout;
+import io.ladle.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,8 +11,9 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
-/** A fenced block of the manual. */
+/** A fenced block of the manual, or the examples of a help page. */
 record Example(String page, long line, String language, String text) {
     private static final Pattern FENCED = Pattern.compile("(?ms)^[ >]*(```+|~~~+)(.*?)\\n(.*?)^[ >]*\\1$");
 
@@ -28,7 +31,19 @@ record Example(String page, long line, String language, String text) {
                 examples.add(new Example(root.relativize(page).toString(), line, block.group(2), block.group(3)));
             }
         }
+        for (String tool : Tools.NAMES) {
+            examples.add(ofHelp(tool));
+        }
         return examples;
+    }
+
+    private static Example ofHelp(String tool) {
+        String page = Cli.ladle("help", tool).succeeds().out();
+        return new Example(
+                "ladle help " + tool,
+                1,
+                "sh",
+                StringUtils.substringBetween(page, "Examples:\n", "\n\n").stripIndent());
     }
 
     /** Its lines, with those that a backslash continues joined, and without comments. */

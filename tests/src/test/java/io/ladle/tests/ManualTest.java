@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs every fenced block of README.md, CONTRIBUTING.md and docs. One that it does not know how to check fails. */
+/** Runs every fenced block of the manual, and the help's examples. One that it does not know how to check fails. */
 @ExtendWith(MiniOozie.class)
 class ManualTest {
     private static final Path ROOT = Checkout.find().root();
@@ -111,6 +111,7 @@ class ManualTest {
         boolean isForMySql = lines.get(0).contains("jdbc:mysql:");
         Terminal terminal = isForMySql ? Terminal.onMariaDb(cluster, home) : new Terminal(cluster, home);
         terminal.write("prices.csv", "1;1,50;31.01.2024;2024-01-31 10:00:00\n");
+        terminal.write("home/workflows/a.par", "list-tables\n--connect\njdbc:postgresql://db/shop\n");
         for (String line : lines) {
             if (ONLY_PARSED.stream().anyMatch(excuse -> excuse.covers(line))) {
                 terminal.parse(line);

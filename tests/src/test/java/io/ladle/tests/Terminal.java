@@ -32,7 +32,7 @@ import org.apache.oozie.client.CoordinatorJob;
  */
 final class Terminal {
     private static final Pattern BEFORE_A_PATH = Pattern.compile(
-            "--.*-(dir|file)|--(state|onto|new-data|meta-connect)|-(config|put|C)|audit|chunked-import");
+            "--.*-(dir|file)|--(state|outdir|onto|new-data|meta-connect)|-(config|put|C)|audit|chunked-import");
 
     private final Cluster cluster;
     private final Path home;
@@ -204,7 +204,9 @@ final class Terminal {
         if (words.remove("...")) {
             String tool = words.get(0);
             fill(words, "--connect", database.url());
-            fill(words, "--table", "orders");
+            if (!words.contains("--query")) {
+                fill(words, "--table", "orders");
+            }
             if (!tool.equals("migrate")) {
                 fill(words, tool.equals("export") ? "--export-dir" : "--target-dir", home.resolve("files"));
             }
