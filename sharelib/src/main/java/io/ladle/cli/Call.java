@@ -106,7 +106,9 @@ public final class Call {
     }
 
     public Path path(String typed) throws IOException {
-        return Volume.qualify(typed, conf());
+        Path path = Volume.qualify(typed, conf());
+        NativeEncoding.requireNameable(path);
+        return path;
     }
 
     public Connector connector(ConnectionSettings settings) {

@@ -30,6 +30,7 @@ public final class Ladle {
 
     public static void main(String[] args) {
         Logging.silence();
+        NativeEncoding.widenStandardError();
         ConnectorLoader.install();
         HeadStart.onDriver(List.of(args));
         Configuration conf = new Configuration();
@@ -66,6 +67,7 @@ public final class Ladle {
         Call call = new Call(invocation, cancellation);
         Parser.OutputFlags output = new Parser.OutputFlags();
         try {
+            NativeEncoding.requireIntact(args);
             Arguments arguments = Arguments.read(args);
             Tool tool = Tools.create(arguments.tool());
             Parser parser = new Parser(tool);

@@ -2,6 +2,7 @@ package io.ladle.cli.oozie;
 
 import io.ladle.cli.Invocation;
 import io.ladle.cli.Ladle;
+import io.ladle.cli.NativeEncoding;
 import io.ladle.cli.Outcome;
 import io.ladle.format.Conventions;
 import io.ladle.row.LadleException;
@@ -9,7 +10,7 @@ import io.ladle.store.HdfsClients;
 import io.ladle.store.RunIdentity;
 import io.ladle.transfer.Errors;
 import java.io.IOException;
-import java.io.Writer;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,6 +54,7 @@ record Launcher(Configuration settings, Configuration conf) {
     }
 
     static Launcher load() throws IOException {
+        NativeEncoding.widenStandardError();
         Configuration conf = new Configuration();
         // Set one by one, so that they win over ladle-site.xml, which is added later.
         LauncherMain.loadActionConf().forEach(setting -> conf.set(setting.getKey(), setting.getValue()));
@@ -148,8 +150,9 @@ record Launcher(Configuration settings, Configuration conf) {
         if (!outcome.jobIds().isEmpty()) {
             output.setProperty(LauncherMain.HADOOP_JOBS, String.join(",", outcome.jobIds()));
         }
-        try (Writer writer = Files.newBufferedWriter(Path.of(System.getProperty(LauncherMain.OUTPUT_PROPERTIES)))) {
-            output.store(writer, null);
+        // A stream gets escapes for all but ASCII, so the encoding in which Oozie reads it cannot matter.
+        try (OutputStream file = Files.newOutputStream(Path.of(System.getProperty(LauncherMain.OUTPUT_PROPERTIES)))) {
+            output.store(file, null);
         }
     }
 }
