@@ -61,7 +61,10 @@ public final class Call {
         if (parser.output().verbose && detail == null) {
             detail = Logging.showDetail(this::note);
         }
-        return parser.output().help ? Report.of(parser.usage()) : tool.run(this);
+        if (parser.output().help) {
+            return Report.of(parser.usage());
+        }
+        return new UnusedFlags(parser.commandLine().getCommandSpec(), flags).addTo(tool.run(this));
     }
 
     /** The flags that were typed, generic options among them. */

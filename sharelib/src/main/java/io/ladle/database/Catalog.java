@@ -20,7 +20,12 @@ public interface Catalog {
     /** The columns of the selected rows, learned without reading any. */
     Schema describe(Selection selection) throws SQLException;
 
-    /** The tables, without views and partitions, of the schema that a bare name would be looked for in. */
+    /** Whether it is a partition or a child, and reading a table of its schema gives all that it holds. */
+    default boolean isReadWithItsParent(TableName name) throws SQLException {
+        return false;
+    }
+
+    /** The tables of the schema that a bare name would be looked for in, but for those that are read with a parent. */
     List<TableName> tables() throws SQLException;
 
     List<String> databases() throws SQLException;

@@ -43,6 +43,11 @@ public interface Format {
         return Map.of();
     }
 
+    /** The settings, with what the file settles by naming the {@code expected} columns. Other calls take the result. */
+    default FileSettings settled(DataFile file, Schema expected, FileSettings asked) throws IOException {
+        return asked;
+    }
+
     /** The columns of a file that names them, in its schema or in a header; {@code expected} helps to know a header. */
     Optional<Schema> columns(DataFile file, Schema expected, FileSettings settings) throws IOException;
 

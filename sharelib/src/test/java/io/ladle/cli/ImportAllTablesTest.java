@@ -61,11 +61,59 @@ class ImportAllTablesTest {
         database.execute("CREATE SCHEMA a", "CREATE TABLE a.b AS SELECT 99 AS id", "CREATE VIEW v AS SELECT 1 AS id");
         createTables("one", "two", "\"a.b\"", "\"x/y\"");
 
-        Cli.Result result = importAll("--exclude-tables", "ONE, two,twoo").succeeds();
+        importAll("--exclude-tables", "ONE, two,v").succeeds();
 
         assertThat(DataFiles.names(warehouse)).containsExactly("a.b", "x%2Fy");
         assertThat(DataFiles.ids(warehouse.resolve("a.b"))).containsExactly(1L, 2L);
-        assertThat(result.err()).contains("no table twoo to exclude");
+    }
+
+    @Test
+    void anExclusionThatWouldLeaveNothingOutStopsTheImport() {
+        createTables("customers");
+        database.execute(
+                "CREATE TABLE events (id int) PARTITION BY LIST (id)",
+                "CREATE TABLE events_1 PARTITION OF events FOR VALUES IN (1)");
+
+        assertThat(importAll("--exclude-tables", "custmers").failsWith(2)).contains("Did you mean customers?");
+        assertThat(importAll("--exclude-tables", "public.customers").failsWith(2))
+                .contains("bare names");
+        assertThat(importAll("--exclude-tables", "events_1").failsWith(2)).contains("its parent");
+        assertThat(warehouse).isEmptyDirectory();
+    }
+
+    @Test
+    void aChildIsImportedUnlessItsParentBringsAllOfIt() throws Exception {
+        database.execute(
+                "CREATE TABLE vehicle (id int)",
+                "CREATE TABLE truck (axles int) INHERITS (vehicle)",
+                "CREATE TABLE car () INHERITS (vehicle)",
+                "CREATE SCHEMA far",
+                "CREATE TABLE far.events (id int) PARTITION BY LIST (id)",
+                "CREATE TABLE near PARTITION OF far.events FOR VALUES IN (3)",
+                "INSERT INTO truck VALUES (1, 6)",
+                "INSERT INTO car VALUES (2)",
+                "INSERT INTO near VALUES (3)");
+
+        importAll().succeeds();
+
+        assertThat(DataFiles.names(warehouse)).containsExactly("near", "truck", "vehicle");
+        assertThat(warehouse.resolve("truck/part-m-00000")).hasContent("1,6");
+        assertThat(DataFiles.ids(warehouse.resolve("vehicle"))).containsExactly(1L, 2L);
+        assertThat(DataFiles.ids(warehouse.resolve("near"))).containsExactly(3L);
+    }
+
+    @Test
+    void whatAnExportKeepsInTheSchemaIsNoTableOfTheUsers(@TempDir Path input) throws Exception {
+        createTables("ladle_sales");
+        Files.writeString(input.resolve("rows"), "3\n");
+        Cli.ladle("export", database.flags(), "--table", "ladle_sales", "--export-dir", input, "--stage-only")
+                .succeeds();
+        assertThat(database.count("pg_tables WHERE schemaname = 'public'")).isEqualTo(3);
+
+        importAll().succeeds();
+        importAll("--delete-target-dir", "--exclude-tables", "ladle_receipts").succeeds();
+
+        assertThat(DataFiles.names(warehouse)).containsExactly("ladle_sales");
     }
 
     @Test

@@ -21,6 +21,14 @@ class SecretsTest {
             jdbc:oracle:thin:u/"s3@cr3t"@//h:1521/service            | jdbc:oracle:thin:u/****@//h:1521/service
             jdbc:db2://h:50000/db:user=u;password=s3cr3t;            | jdbc:db2://h:50000/db:user=u;password=****;
             jdbc:teradata://h/USER=u,PASSWORD=s3cr3t,TMODE=ANSI      | jdbc:teradata://h/USER=u,PASSWORD=****,TMODE=ANSI
+            jdbc:postgresql://h/db?password=Hun&ter2                 | jdbc:postgresql://h/db?password=****
+            jdbc:postgresql://h/db?password=Hun&ter=2&user=u         | jdbc:postgresql://h/db?password=****&user=u
+            jdbc:postgresql://h/db?password=&Hunter2&ssl             | jdbc:postgresql://h/db?password=****&ssl
+            jdbc:sqlserver://h;password=Hun;ter=2;                   | jdbc:sqlserver://h;password=****;
+            jdbc:teradata://h/PASSWORD=Hun,ter)2,TMODE=ANSI          | jdbc:teradata://h/PASSWORD=****,TMODE=ANSI
+            jdbc:mysql://u:Hun/t?er;2@h/db                           | jdbc:mysql://u:****@h/db
+            jdbc:oracle:thin:u/Hun@ter2@h:1521:sid                   | jdbc:oracle:thin:u/****@h:1521:sid
+            jdbc:postgresql://[::1]:5432/db?user=me@example.org      | jdbc:postgresql://[::1]:5432/db?user=me@example.org
             jdbc:oracle:thin:@//h:1521/service                       | jdbc:oracle:thin:@//h:1521/service
             jdbc:sqlserver://h:1433;user=me@example.org              | jdbc:sqlserver://h:1433;user=me@example.org
             """)

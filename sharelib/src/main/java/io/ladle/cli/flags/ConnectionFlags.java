@@ -4,6 +4,7 @@ import io.ladle.cli.Call;
 import io.ladle.cli.sqoop.LocalText;
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.DialectOptions;
+import io.ladle.database.Secrets;
 import io.ladle.row.UsageException;
 import io.ladle.row.ValueRules;
 import io.ladle.transfer.Connector;
@@ -72,6 +73,7 @@ public final class ConnectionFlags {
         if (url == null) {
             throw new UsageException("--connect is missing: give the database's JDBC URL.");
         }
+        Secrets.requireWellPlaced(url);
         Map<String, String> properties = parameters(call);
         if (user != null) {
             properties.put("user", user);

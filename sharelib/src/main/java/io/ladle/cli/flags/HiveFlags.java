@@ -77,10 +77,7 @@ public final class HiveFlags {
             TargetFlags directory, RowSource rows, @Nullable Increment increment, FileSettings settings, Call call)
             throws IOException {
         if (!hiveImport && names.hcatalogTable == null) {
-            if (names.hiveTable != null || overwrite || create || recreate) {
-                call.note(
-                        "With neither --hive-import nor --hcatalog-table, the rows go to plain files and not to Hive.");
-            }
+
             return directory.destination(rows, increment, settings, call);
         }
         boolean replaces = overwrite || recreate;
@@ -89,9 +86,7 @@ public final class HiveFlags {
                     (overwrite ? "--hive-overwrite" : "--drop-and-create-hcatalog-table")
                             + " would delete what earlier runs imported, so it does not go with --incremental or --chunk-size.");
         }
-        if (directory.targetDir != null && !directory.targetDir.equals(externalDirectory)) {
-            call.note("The rows go straight into the Hive table's directory, so --target-dir is not used.");
-        }
+
         if (rows.origin() instanceof RowSource.OfTable table) {
             String other = sources.put(HiveName.identifier(table.name()), table.name());
             if (other != null && !other.equals(table.name())) {

@@ -75,6 +75,10 @@ final class WithoutSecrets {
 
     private String url(String typed) {
         String url = Secrets.maskUrl(typed);
+        if (!url.equals(Secrets.maskAsParsed(typed))) {
+            throw new UsageException(
+                    "It is not clear where the password in the URL ends, and a job saves no part of one. Leave it out, and use --password-file or --password-alias.");
+        }
         hadPassword |= !url.equals(typed);
         Matcher login = MASKED_LOGIN.matcher(url);
         if (login.find()) {

@@ -57,9 +57,13 @@ final class PostgresCatalog extends SearchingCatalog {
             SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
             WHERE nspname = ?::name AND %s""";
 
-    /** A child's rows are read with its parent. */
-    private static final String IS_TABLE = """
-            relkind IN ('r', 'p') AND NOT EXISTS (SELECT 1 FROM pg_inherits WHERE inhrelid = c.oid)""";
+    /** A child is read with a parent in its schema, unless it has columns that the parent lacks. */
+    private static final String HAS_COVERING_PARENT = """
+            EXISTS (SELECT 1 FROM pg_inherits JOIN pg_class p ON p.oid = inhparent
+                    WHERE inhrelid = c.oid AND p.relnamespace = c.relnamespace AND p.relkind IN ('r', 'p')
+                      AND NOT EXISTS (
+                        SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+                        EXCEPT SELECT attname FROM pg_attribute WHERE attrelid = p.oid))""";
 
     private final Server server;
     private final PostgresTypes types;
@@ -119,7 +123,13 @@ final class PostgresCatalog extends SearchingCatalog {
 
     @Override
     protected List<String> tables(String schema) throws SQLException {
-        return session.strings(RELATIONS.formatted(IS_TABLE), schema);
+        return session.strings(RELATIONS.formatted("relkind IN ('r', 'p') AND NOT " + HAS_COVERING_PARENT), schema);
+    }
+
+    @Override
+    public boolean isReadWithItsParent(TableName name) throws SQLException {
+        return session.strings(RELATIONS.formatted(HAS_COVERING_PARENT), name.schema())
+                .contains(name.name());
     }
 
     /** The driver's own names for types would cost a heavy query each. The server reports a domain as its base type. */

@@ -10,14 +10,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * Looks for a header among the first lines of a file. A line is left out only if it cannot be a row, or plainly names
  * the columns; where it could be either, the user is asked.
  */
 final class HeaderSearch {
-    private static final int LINES_SEARCHED = 30;
+    static final int LINES_SEARCHED = 30;
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|', '\001');
 
     private final TextFile file;
@@ -159,7 +158,7 @@ final class HeaderSearch {
                 .filter(line -> line.values().size() == schema.width())
                 .count();
         for (char other : DELIMITERS) {
-            List<Line> cut = above.stream().map(line -> cutAt(line, other)).toList();
+            List<Line> cut = above.stream().map(line -> line.cutAt(other)).toList();
             boolean fits = schema.width() > 1
                     && cut.stream()
                                     .filter(line -> line.values().size() == schema.width())
@@ -176,13 +175,5 @@ final class HeaderSearch {
                         + " If so, pass --input-fields-terminated-by '" + spelling + "'.");
             }
         }
-    }
-
-    private static Line cutAt(Line line, char delimiter) {
-        String text = String.join(" ", line.values());
-        return new Line(
-                line.position(),
-                line.nextPosition(),
-                List.of(text.split(Pattern.quote(String.valueOf(delimiter)), -1)));
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * A record near the top of a file, as text, to be judged as a title, a header or a row.
@@ -34,5 +35,11 @@ record Line(long position, long nextPosition, List<String> values) {
         return last > 0
                 && (values.stream().skip(1).allMatch(value -> value.startsWith(" "))
                         || values.stream().limit(last).allMatch(value -> value.endsWith(" ")));
+    }
+
+    /** The same text, as another delimiter would divide it. */
+    Line cutAt(char delimiter) {
+        String text = String.join(" ", values);
+        return new Line(position, nextPosition, List.of(text.split(Pattern.quote(String.valueOf(delimiter)), -1)));
     }
 }

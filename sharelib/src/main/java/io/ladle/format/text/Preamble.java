@@ -14,12 +14,7 @@ import java.util.Optional;
  */
 record Preamble(long firstRow, Optional<List<String>> header, FileSettings settings) {
     static Preamble of(TextFile file, Schema schema) throws IOException {
-        try (RecordScanner scanner = file.scanFrom(file.contentStart())) {
-            long toSkip = file.settings().option(TextOptions.SKIP_LINES).orElse(0L);
-
-            while (toSkip > 0 && scanner.skipLine()) {
-                toSkip--;
-            }
+        try (RecordScanner scanner = pastSkippedLines(file)) {
             Preamble plain = new Preamble(scanner.nextPosition(), Optional.empty(), file.settings());
             boolean mayHaveHeader = file.settings()
                     .option(TextOptions.HEADER)
@@ -27,6 +22,20 @@ record Preamble(long firstRow, Optional<List<String>> header, FileSettings setti
             return mayHaveHeader ? new HeaderSearch(file, schema).run(scanner).orElse(plain) : plain;
         } catch (IOException e) {
             throw file.explained(e);
+        }
+    }
+
+    static RecordScanner pastSkippedLines(TextFile file) throws IOException {
+        RecordScanner scanner = file.scanFrom(file.contentStart());
+        try {
+            long toSkip = file.settings().option(TextOptions.SKIP_LINES).orElse(0L);
+            while (toSkip > 0 && scanner.skipLine()) {
+                toSkip--;
+            }
+            return scanner;
+        } catch (IOException e) {
+            scanner.close();
+            throw e;
         }
     }
 }

@@ -97,6 +97,12 @@ final class TextFile {
         }
     }
 
+    /** Whether its name is that of a job's output, and not that of Spark's CSV, which may have a header. */
+    static boolean isNamedLikeRowsAlone(DataFile file) {
+        String name = file.path().getName().toLowerCase(Locale.ROOT);
+        return NAMES_OF_JOBS.matcher(name).matches() && !name.contains(".csv");
+    }
+
     TextFile with(FileSettings changed) throws IOException {
         return changed.equals(settings) ? this : new TextFile(file, changed);
     }

@@ -76,6 +76,13 @@ public final class TextFormat implements Format {
     }
 
     @Override
+    public FileSettings settled(DataFile file, Schema expected, FileSettings asked) throws IOException {
+        return HeaderDelimiter.of(file, expected, asked)
+                .map(delimiter -> asked.with(TextOptions.FIELDS_TERMINATED_BY, delimiter))
+                .orElse(asked);
+    }
+
+    @Override
     public Optional<Schema> columns(DataFile file, Schema expected, FileSettings settings) throws IOException {
         List<String> known = expected.names();
         return Preamble.of(new TextFile(file, settings), expected)

@@ -1,7 +1,9 @@
 package io.ladle.transfer.importing;
 
+import io.ladle.database.Catalog;
 import io.ladle.database.Database;
 import io.ladle.database.Estimate;
+import io.ladle.database.ReceiptTable;
 import io.ladle.database.Selection;
 import io.ladle.database.Snapshot;
 import io.ladle.database.Table;
@@ -9,11 +11,13 @@ import io.ladle.database.TableName;
 import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Names;
+import io.ladle.row.UsageException;
 import io.ladle.transfer.Connector;
 import io.ladle.transfer.Execution;
 import io.ladle.transfer.Progress;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
+import io.ladle.transfer.exporting.stage.StageName;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -99,14 +103,18 @@ public final class AllTables {
     }
 
     private List<Table> tables(Database holder) throws SQLException {
-        List<TableName> all = holder.catalog().tables();
+        List<TableName> all = holder.catalog().tables().stream()
+                .filter(name -> !isLadlesOwn(name))
+                .toList();
         List<String> names = all.stream().map(TableName::name).toList();
         List<String> left = new ArrayList<>();
         for (String typed : excluded) {
             Optional<String> name = Names.find("table", typed, names);
-            name.ifPresentOrElse(
-                    left::add,
-                    () -> run.note("There is no table " + typed + " to exclude." + Names.suggestion(typed, names)));
+            if (name.isPresent()) {
+                left.add(name.get());
+            } else {
+                requireLeftOutAnyway(holder.catalog(), typed, names);
+            }
         }
         if (all.isEmpty()) {
             throw new FailureException(
@@ -126,6 +134,36 @@ public final class AllTables {
             }
         }
         return tables;
+    }
+
+    private static boolean isLadlesOwn(TableName name) {
+        return name.name().equalsIgnoreCase(ReceiptTable.TABLE)
+                || StageName.owning(name).isPresent();
+    }
+
+    /** A view may be excluded, though it would not be imported. After a typing error, the table that was meant would be. */
+    private static void requireLeftOutAnyway(Catalog catalog, String typed, List<String> names) throws SQLException {
+        if (isLadlesOwn(new TableName("", typed))) {
+            return;
+        }
+        TableName found;
+        try {
+            found = catalog.table(typed).name();
+        } catch (FailureException e) {
+            throw new UsageException(
+                    ErrorCode.NO_SUCH_TABLE,
+                    "--exclude-tables names " + typed + ", and there is no such table."
+                            + Names.suggestion(typed, names),
+                    e);
+        }
+        if (names.contains(found.name())) {
+            throw new UsageException(
+                    "--exclude-tables takes bare names. Give " + found.name() + " in place of " + typed + ".");
+        }
+        if (catalog.isReadWithItsParent(found)) {
+            throw new UsageException("The rows of " + typed
+                    + " are imported with its parent's. Exclude the parent, and import it with a --where.");
+        }
     }
 
     /** A table that cannot be read fails the snapshot of all, so it is found and left out. */

@@ -75,7 +75,7 @@ class TextReaderTest {
     static Stream<Arguments> ambiguousFiles() {
         return Stream.of(
                 arguments(CLEAN.replace(',', ';'), "--input-fields-terminated-by", ";"),
-                arguments("Orders\n" + (HEADER + CLEAN).replace(',', '\t'), "--input-fields-terminated-by", "\\t"),
+                arguments(CLEAN.replace(',', '\t'), "--input-fields-terminated-by", "\\t"),
                 arguments(CLEAN.replace("2024-04-03", "03/04/2024"), "--input-date-format", "dd/MM/yyyy"),
                 arguments("1,Zoë,2024-04-03,\"1234,5\"\n2,Bo,null,7\n", "--input-decimal-separator", ","),
                 arguments(CLEAN.replace("1234", "1\u00a0234"), "--input-thousands-separator", " "),

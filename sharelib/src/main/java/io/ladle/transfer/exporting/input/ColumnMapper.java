@@ -93,8 +93,10 @@ public final class ColumnMapper {
             Format format = file.settings().format().isEmpty()
                     ? Formats.of(data)
                     : Formats.named(file.settings().format());
-            FileSettings settings = file.settings().withFormat(format.name());
+
             Map<String, MappedFile.Origin> fixed = constants(file, need -> need != InputFile.Need.IF_FILE_LACKS_IT);
+            FileSettings settings =
+                    format.settled(data, rest(fixed), file.settings().withFormat(format.name()));
             Optional<List<String>> own =
                     format.columns(data, rest(fixed), settings).map(found -> declared(file, found.names()));
             namesColumns |= own.isPresent();

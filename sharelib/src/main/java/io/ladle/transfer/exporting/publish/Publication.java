@@ -2,6 +2,7 @@ package io.ladle.transfer.exporting.publish;
 
 import io.ladle.database.Database;
 import io.ladle.database.ReceiptTable;
+import io.ladle.database.Secrets;
 import io.ladle.database.Transactions;
 import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
@@ -63,7 +64,7 @@ public final class Publication {
         }
         String name = Digests.of(
                 order.run().identity().id(),
-                order.connector().settings().toString(),
+                Secrets.maskAsParsed(order.connector().settings().url()),
                 order.target().name().toString());
         return new RecordLog(new Path(home, name), conf);
     }

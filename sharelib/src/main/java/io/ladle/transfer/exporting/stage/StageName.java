@@ -50,7 +50,7 @@ public record StageName(String text) implements Serializable {
     }
 
     /** Empty for a table that Ladle did not name. */
-    static Optional<StageName> owning(TableName table) {
+    public static Optional<StageName> owning(TableName table) {
         Matcher name = OWN_TABLE.matcher(table.name());
         return name.matches() ? Optional.of(new StageName(name.group(1).toLowerCase(Locale.ROOT))) : Optional.empty();
     }
