@@ -16,11 +16,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ManualLinksTest {
     private static final Path ROOT = Path.of("..");
     private static final Pattern FENCED = Pattern.compile("(?ms)^```.*?^```$");
     private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:)([^)#]*)#?([^)]*)\\)");
+    private static final Pattern CLASS_NAME = Pattern.compile("`([A-Z][a-z]\\w*)[`.]");
     private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
 
     static List<Path> pages() throws IOException {
@@ -56,6 +58,22 @@ class ManualLinksTest {
         links(readme).forEach(link -> unlinked.remove(target(readme, link)));
 
         assertThat(unlinked).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CONTRIBUTING.md", "docs/architecture.md"})
+    void theClassesThatAGuideNamesExist(String page) throws IOException {
+        Set<String> classes = new TreeSet<>();
+        for (String sources : List.of("sharelib/src", "tests/src")) {
+            try (Stream<Path> files = Files.walk(ROOT.resolve(sources))) {
+                files.forEach(file -> classes.add(file.getFileName().toString().replace(".java", "")));
+            }
+        }
+
+        assertThat(CLASS_NAME.matcher(prose(ROOT.resolve(page))).results().map(name -> name.group(1)))
+                .isNotEmpty()
+                .filteredOn(name -> !classes.contains(name))
+                .isEmpty();
     }
 
     private static List<MatchResult> links(Path page) throws IOException {

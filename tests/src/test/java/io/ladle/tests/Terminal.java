@@ -32,7 +32,7 @@ import org.apache.oozie.client.CoordinatorJob;
  */
 final class Terminal {
     private static final Pattern BEFORE_A_PATH = Pattern.compile(
-            "--.*-(dir|file)|--(state|outdir|onto|new-data|meta-connect)|-(config|put|C)|audit|chunked-import");
+            "--.*-(dir|file)|--(state|dir|outdir|onto|new-data|meta-connect)|-(config|put|C)|audit|chunked-import");
 
     private final Cluster cluster;
     private final Path home;
@@ -228,7 +228,7 @@ final class Terminal {
     private void supplyInput(List<String> words) {
         String table = after("--table", words).orElse("orders");
         List<String> importing = Cli.words("import", database.readOnly().flags(), "--table", table);
-        for (String flag : List.of("--export-dir", "--new-data", "--onto")) {
+        for (String flag : List.of("--export-dir", "--dir", "--new-data", "--onto")) {
             after(flag, words)
                     .filter(directory -> Files.notExists(Path.of(directory)))
                     .ifPresent(directory -> call(importing, "--target-dir", directory));
