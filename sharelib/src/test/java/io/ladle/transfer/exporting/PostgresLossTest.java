@@ -14,11 +14,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Types that PostgreSQL would round or cut without a word. */
+@Tag("slow")
 class PostgresLossTest extends ExportFixture {
     private static final List<String> PIPES = List.of("--input-fields-terminated-by", "|");
 
