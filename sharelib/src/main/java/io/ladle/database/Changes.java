@@ -2,7 +2,7 @@ package io.ladle.database;
 
 import io.ladle.row.Schema;
 import java.sql.SQLException;
-import java.util.List;
+import java.sql.SQLFeatureNotSupportedException;
 
 /** Set-based changes to a target. Unless a method says otherwise, it runs inside the open transaction and no DDL. */
 public interface Changes {
@@ -14,8 +14,20 @@ public interface Changes {
     /** Makes other exports that update or replace this target wait for the end of the open transaction. */
     void excludeOtherExports(Table target) throws SQLException;
 
-    /** Other tables whose rows would be deleted or changed if the target's were deleted. */
-    List<TableName> cascades(Table target) throws SQLException;
+    /** It follows a view or a parent to the tables that hold its rows. */
+    Cascades cascades(Table target) throws SQLException;
+
+    /** Makes all who change this target wait for the end of the open transaction, where the database can. */
+    default void excludeWriters(Table target) throws SQLException {}
+
+    /**
+     * Readies a target for an upsert that replaces its rows. It deletes those whose key is not staged, and gives the
+     * others what an insert would and an update does not. Only a dialect that reports {@link Cascades.Hidden#POSSIBLY}
+     * is asked.
+     */
+    default void keepOnly(Table target, StagedRows rows, Match match) throws SQLException {
+        throw new SQLFeatureNotSupportedException();
+    }
 
     long deleteAll(Table table) throws SQLException;
 
@@ -37,8 +49,8 @@ public interface Changes {
         return false;
     }
 
-    /** Runs the user's statement, and returns how many rows the database says that it changed. */
-    long run(String sql, StagedRows rows) throws SQLException;
+    /** Runs the user's statements. */
+    SqlCounts run(String sql, StagedRows rows) throws SQLException;
 
     /**
      * Makes the database number new rows above the values that were loaded into these columns. It is called after the

@@ -40,6 +40,12 @@ public interface Staging {
         return MoveTime.FAR_SHORTER;
     }
 
+    /** Whether a table of these columns can have {@link StagedRows#ORDINAL} too. If not, it is created without. */
+    boolean hasRoomForOrdinal(Schema columns) throws SQLException;
+
+    /** Raises the error that inserting the rows into the emptied target would, where a copy of the target can show it. */
+    default void rehearse(Table target, StagedRows rows) throws SQLException {}
+
     /** The name that a table created under this name has. */
     TableName name(TableName target, String name) throws SQLException;
 

@@ -17,6 +17,12 @@ public interface Transactions {
     /** Why a rollback would not undo changes to this table, such as "its engine is MyISAM". It may roll back. */
     Optional<String> whyNotAtomic(Table table) throws SQLException;
 
+    /**
+     * Starts a transaction in which a DELETE misses no row that another transaction has committed. It may roll back the
+     * open one.
+     */
+    default void beginReplacement() throws SQLException {}
+
     /** Checks deferred constraints now, and after each further statement of the open transaction. */
     void checkConstraintsNow() throws SQLException;
 

@@ -47,6 +47,9 @@ public enum ErrorCode {
     SUPERSEDED("superseded"),
     COMMIT_BLOCKED("commit-blocked"),
     STATE_MISMATCH("state-mismatch"),
+    REPLACE_CASCADES("replace-cascades"),
+    REPLACE_INCOMPLETE("replace-incomplete"),
+
     STORE_UNSUPPORTED("store-unsupported"),
     RECORD_DAMAGED("record-damaged"),
     RECORD_TOO_NEW("record-too-new");

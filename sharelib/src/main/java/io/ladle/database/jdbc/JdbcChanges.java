@@ -1,13 +1,14 @@
 package io.ladle.database.jdbc;
 
+import io.ladle.database.Cascades;
 import io.ladle.database.Changes;
 import io.ladle.database.Match;
+import io.ladle.database.SqlCounts;
 import io.ladle.database.StagedRows;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
 import io.ladle.database.Tally;
 import io.ladle.row.Schema;
-import io.ladle.row.UsageException;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -16,8 +17,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Changes in standard SQL. In every statement the target is {@code t} and the staged rows are {@code s}. */
 public class JdbcChanges implements Changes {
@@ -47,7 +46,7 @@ public class JdbcChanges implements Changes {
     }
 
     @Override
-    public List<TableName> cascades(Table target) throws SQLException {
+    public Cascades cascades(Table target) throws SQLException {
         DatabaseMetaData metadata = session.connection().getMetaData();
         TableName name = target.name();
         Set<TableName> children = new LinkedHashSet<>();
@@ -64,7 +63,7 @@ public class JdbcChanges implements Changes {
             }
         }
         children.remove(name);
-        return List.copyOf(children);
+        return Cascades.to(List.copyOf(children));
     }
 
     @Override
@@ -133,30 +132,12 @@ public class JdbcChanges implements Changes {
     }
 
     @Override
-    public long run(String text, StagedRows rows) throws SQLException {
-        Matcher ending = Pattern.compile("(?i)" + statementStart() + "(" + transactionEnders() + ")\\b")
-                .matcher(syntax.code(text));
-        if (ending.find()) {
-            throw new UsageException("--migrate-sql runs inside the transaction that publishes the rows, and "
-                    + ending.group(1) + " would end it.");
-        }
-        long changed;
+    public SqlCounts run(String text, StagedRows rows) throws SQLException {
+        MigrationSql migration = new MigrationSql(text, syntax);
+        migration.refuse(statementStart(), transactionEnders());
         try (Statement statement = session.statement()) {
-            boolean hasResult = statement.execute(text.replace(STAGING, sql.relation(rows)));
-            // A procedure or a block may report neither a result nor a count.
-            changed = hasResult ? -1 : 0;
-            for (long count = statement.getLargeUpdateCount();
-                    hasResult || count >= 0;
-                    count = statement.getLargeUpdateCount()) {
-                changed = hasResult ? changed : Math.max(0, changed) + count;
-                hasResult = statement.getMoreResults();
-            }
+            return migration.run(statement, rows);
         }
-        if (changed < 0) {
-            throw new UsageException("--migrate-sql is a query, so the staged rows would go nowhere. "
-                    + "Give a statement that changes the target, such as INSERT INTO ... SELECT ...");
-        }
-        return changed;
     }
 
     /** What comes before the first word of a statement, as a regular expression. */

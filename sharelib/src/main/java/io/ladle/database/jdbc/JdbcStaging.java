@@ -34,13 +34,18 @@ public class JdbcStaging implements Staging {
     /** Trying is the only portable way to know. */
     @Override
     public boolean canCreate(Table target) throws SQLException {
-        String random = HexFormat.of().toHexDigits(new Random().nextLong()).substring(4);
-        TableName probe = name(target.name(), PREFIX + random + "_0_0");
+        TableName probe = scratchName(target);
         boolean created = transactions.commitIfAllowed("CREATE TABLE " + syntax.quote(probe) + " (probe INTEGER)");
         if (created) {
             drop(probe);
         }
         return created;
+    }
+
+    /** For a table that is dropped at once. If the run dies first, the next export drops it. */
+    protected final TableName scratchName(Table target) throws SQLException {
+        String random = HexFormat.of().toHexDigits(new Random().nextLong()).substring(4);
+        return name(target.name(), PREFIX + random + "_0_0");
     }
 
     @Override
@@ -66,9 +71,23 @@ public class JdbcStaging implements Staging {
     }
 
     /** A query with the columns of a staging table. */
-    protected final String shape(Table target, Schema columns) {
-        return "SELECT %s, CAST(NULL AS BIGINT) AS %s FROM %s"
-                .formatted(syntax.quote(columns.names()), StagedRows.ORDINAL, syntax.quote(target.name()));
+    protected final String shape(Table target, Schema columns) throws SQLException {
+        return "SELECT %s%s FROM %s"
+                .formatted(
+                        syntax.quote(columns.names()),
+                        andOrdinal(columns, "CAST(NULL AS BIGINT) AS %s"),
+                        syntax.quote(target.name()));
+    }
+
+    /** A comma and the definition, with the ordinal's name for its {@code %s}; empty if there is no room. */
+    protected final String andOrdinal(Schema columns, String definition) throws SQLException {
+        return hasRoomForOrdinal(columns) ? ", " + definition.formatted(StagedRows.ORDINAL) : "";
+    }
+
+    @Override
+    public boolean hasRoomForOrdinal(Schema columns) throws SQLException {
+        int most = session.connection().getMetaData().getMaxColumnsInTable();
+        return most == 0 || columns.width() < most;
     }
 
     @Override

@@ -34,14 +34,15 @@ public final class UserSql {
 
     /** The SQL with the condition in the place of each {@code $CONDITIONS}. */
     public String withConditions(String condition) {
+        return replace(text, CONDITIONS.matcher(code), "(" + condition + ")");
+    }
+
+    /** @param token finds places in the text's code, which has the same length */
+    static String replace(String text, Matcher token, String replacement) {
         StringBuilder sql = new StringBuilder();
-        Matcher token = CONDITIONS.matcher(code);
         int copied = 0;
         while (token.find()) {
-            sql.append(text, copied, token.start())
-                    .append('(')
-                    .append(condition)
-                    .append(')');
+            sql.append(text, copied, token.start()).append(replacement);
             copied = token.end();
         }
         return sql.append(text, copied, text.length()).toString();

@@ -1,14 +1,16 @@
 package io.ladle.database.mysql;
 
+import io.ladle.database.Cascades;
 import io.ladle.database.Match;
 import io.ladle.database.StagedRows;
 import io.ladle.database.Table;
-import io.ladle.database.TableName;
 import io.ladle.database.jdbc.JdbcChanges;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.row.Schema;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /** An upsert is a joined UPDATE and an INSERT. ON DUPLICATE KEY would match on every unique key, not on the user's. */
 final class MySqlChanges extends JdbcChanges {
@@ -26,30 +28,51 @@ final class MySqlChanges extends JdbcChanges {
     }
 
     @Override
-    public List<TableName> cascades(Table target) throws SQLException {
-        return session
-                .list(
-                        """
-                SELECT DISTINCT constraint_schema, table_name FROM information_schema.referential_constraints
-                WHERE unique_constraint_schema = ? AND referenced_table_name = ? AND delete_rule IN ('CASCADE', 'SET NULL')""",
-                        row -> new TableName(row.getString(1), row.getString(2)),
-                        target.name().schema(),
-                        target.name().name())
-                .stream()
-                .filter(child -> !child.equals(target.name()))
-                .toList();
+    public Cascades cascades(Table target) throws SQLException {
+        return new ForeignKeySearch(mysql, syntax).cascades(target.name());
+    }
+
+    @Override
+    public void keepOnly(Table target, StagedRows rows, Match match) throws SQLException {
+        String table = syntax.quote(target.name());
+        session.execute("DELETE %1$s FROM %1$s LEFT JOIN %2$s s ON %3$s WHERE s.%4$s IS NULL"
+                .formatted(
+                        table,
+                        indexed(rows),
+                        match.keys().stream()
+                                .map(syntax::quote)
+                                .map(key -> table + "." + key + " = s." + key)
+                                .collect(Collectors.joining(" AND ")),
+                        syntax.quote(match.keys().get(0))));
+        // A key may match and be spelled otherwise, as in another letter case.
+        List<String> updated = match.assigned(target, rows.columns());
+        StringJoiner assignments = new StringJoiner(", ");
+        for (String name : target.schema().names()) {
+            String column = syntax.quote(name);
+            if (rows.columns().names().contains(name)) {
+                if (!updated.contains(name)) {
+                    assignments.add("t." + column + " = s." + column);
+                }
+            } else if (!target.generatedColumns().contains(name)
+                    && !target.identityColumns().contains(name)) {
+                assignments.add("t." + column + " = DEFAULT");
+            }
+        }
+        session.execute("UPDATE %s t JOIN %s s ON %s SET %s"
+                .formatted(table, sql.relation(rows), sql.sameKey(match), assignments));
     }
 
     @Override
     protected String update(Table target, StagedRows rows, Match match, List<String> assigned) {
-        // The server indexes a nested query that it cannot merge. With no index on either side it would compare every
-        // pair.
-        String staged = match.isUniqueIn(target)
-                ? sql.relation(rows)
-                : "(SELECT * FROM " + sql.relation(rows) + " s LIMIT 18446744073709551615)";
+        String staged = match.isUniqueIn(target) ? sql.relation(rows) : indexed(rows);
         return "UPDATE %s t JOIN %s s ON %s SET %s"
                 .formatted(
                         syntax.quote(target.name()), staged, sql.sameKey(match), sql.each(assigned, "t.# = s.#", ", "));
+    }
+
+    /** The server indexes a nested query that it cannot merge. With no index on either side it would compare every pair. */
+    private String indexed(StagedRows rows) {
+        return "(SELECT * FROM " + sql.relation(rows) + " s LIMIT 18446744073709551615)";
     }
 
     /** From a looser staging table, even strict mode rounds a decimal with only a note. */

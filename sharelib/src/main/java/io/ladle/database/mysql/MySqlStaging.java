@@ -20,6 +20,8 @@ final class MySqlStaging extends JdbcStaging {
     /** InnoDB deletes about so many rows in a fifth of a second. */
     private static final long ROWS_WORTH_TRUNCATING = 100_000;
 
+    private static final int MOST_COLUMNS_IN_INNODB = 1017;
+
     MySqlStaging(Session session, JdbcSyntax syntax, Catalog catalog, JdbcTransactions transactions) {
         super(session, syntax, catalog, transactions);
     }
@@ -28,6 +30,28 @@ final class MySqlStaging extends JdbcStaging {
     @Override
     public MoveTime moveTime(Schema columns) {
         return MoveTime.A_LITTLE_SHORTER;
+    }
+
+    @Override
+    public boolean hasRoomForOrdinal(Schema columns) {
+        return columns.width() < MOST_COLUMNS_IN_INNODB;
+    }
+
+    /** A copy has the target's keys and checks. It lacks the triggers, which may be what makes the rows fit. */
+    @Override
+    public void rehearse(Table target, StagedRows rows) throws SQLException {
+        TableName copy = scratchName(target);
+        if (isTableWithoutTriggers(target, "INSERT")
+                && transactions.commitIfAllowed(
+                        "CREATE TABLE " + syntax.quote(copy) + " LIKE " + syntax.quote(target.name()))) {
+            try {
+                session.execute("INSERT INTO %1$s (%2$s) SELECT %2$s FROM %3$s s"
+                        .formatted(
+                                syntax.quote(copy), syntax.quote(rows.columns().names()), sql.relation(rows)));
+            } finally {
+                drop(copy);
+            }
+        }
     }
 
     /** Servers that replicate with GTIDs refuse CREATE TABLE AS SELECT. */
@@ -46,8 +70,11 @@ final class MySqlStaging extends JdbcStaging {
         String definitions = columns.names().stream()
                 .map(name -> syntax.quote(name) + " " + declared.get(name) + " NULL")
                 .collect(Collectors.joining(", "));
-        return "CREATE TABLE %s (%s, %s BIGINT) ENGINE = InnoDB"
-                .formatted(syntax.quote(staging), MySqlSyntax.requireHarmless(definitions), StagedRows.ORDINAL);
+        return "CREATE TABLE %s (%s%s) ENGINE = InnoDB"
+                .formatted(
+                        syntax.quote(staging),
+                        MySqlSyntax.requireHarmless(definitions),
+                        andOrdinal(columns, "%s BIGINT"));
     }
 
     @Override
@@ -71,18 +98,22 @@ final class MySqlStaging extends JdbcStaging {
     /** TRUNCATE fires no trigger, and does not work on a view or a versioned table. */
     @Override
     public boolean isWorthTruncating(Table table, long rows) throws SQLException {
-        return rows >= ROWS_WORTH_TRUNCATING
-                && !session.strings(
-                                """
+        return rows >= ROWS_WORTH_TRUNCATING && isTableWithoutTriggers(table, "DELETE");
+    }
+
+    private boolean isTableWithoutTriggers(Table table, String event) throws SQLException {
+        return !session.strings(
+                        """
                         SELECT 1 FROM information_schema.tables
                         WHERE table_schema = ? AND table_name = ? AND table_type = 'BASE TABLE' AND NOT EXISTS (
                           SELECT 1 FROM information_schema.triggers
-                          WHERE event_object_schema = ? AND event_object_table = ? AND event_manipulation = 'DELETE')""",
-                                table.name().schema(),
-                                table.name().name(),
-                                table.name().schema(),
-                                table.name().name())
-                        .isEmpty();
+                          WHERE event_object_schema = ? AND event_object_table = ? AND event_manipulation = ?)""",
+                        table.name().schema(),
+                        table.name().name(),
+                        table.name().schema(),
+                        table.name().name(),
+                        event)
+                .isEmpty();
     }
 
     /** The lock keeps rows from arriving after the count. Missing privileges, a foreign key or a reader leave DELETE. */

@@ -94,4 +94,11 @@ final class MySqlTransactions extends JdbcTransactions {
         Matcher column = COLUMN.matcher(reason);
         return new Refusal(cause, column.find() ? column.group(1) : "", reason);
     }
+
+    /** InnoDB then locks the gaps between rows too, so that none can be inserted behind the DELETE. */
+    @Override
+    public void beginReplacement() throws SQLException {
+        session.connection().rollback();
+        session.execute("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE");
+    }
 }

@@ -1,5 +1,6 @@
 package io.ladle.database.oracle;
 
+import io.ladle.database.Cascades;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
 import io.ladle.database.jdbc.JdbcChanges;
@@ -8,7 +9,6 @@ import io.ladle.database.jdbc.Session;
 import io.ladle.row.Schema;
 import java.math.BigDecimal;
 import java.sql.SQLException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Updates are one MERGE, as in standard SQL. */
@@ -49,13 +49,18 @@ final class OracleChanges extends JdbcChanges {
 
     /** The driver's own list leaves out the foreign keys that refer to a unique key. */
     @Override
-    public List<TableName> cascades(Table target) throws SQLException {
+    public Cascades cascades(Table target) throws SQLException {
         TableName name = target.name();
-        return session
-                .list(CASCADES, row -> new TableName(row.getString(1), row.getString(2)), name.schema(), name.name())
-                .stream()
-                .filter(child -> !child.equals(name))
-                .toList();
+        return Cascades.to(
+                session
+                        .list(
+                                CASCADES,
+                                row -> new TableName(row.getString(1), row.getString(2)),
+                                name.schema(),
+                                name.name())
+                        .stream()
+                        .filter(child -> !child.equals(name))
+                        .toList());
     }
 
     @Override

@@ -33,12 +33,12 @@ final class OracleStaging extends JdbcStaging {
     }
 
     @Override
-    protected String creation(TableName staging, Table target, Schema columns, Lifetime lifetime) {
-        return "CREATE TABLE %s AS SELECT %s, CAST(NULL AS NUMBER(19)) AS %s FROM %s WHERE 1 = 0"
+    protected String creation(TableName staging, Table target, Schema columns, Lifetime lifetime) throws SQLException {
+        return "CREATE TABLE %s AS SELECT %s%s FROM %s WHERE 1 = 0"
                 .formatted(
                         syntax.quote(staging),
                         syntax.quote(columns.names()),
-                        StagedRows.ORDINAL,
+                        andOrdinal(columns, "CAST(NULL AS NUMBER(19)) AS %s"),
                         syntax.quote(target.name()));
     }
 

@@ -1,17 +1,42 @@
 package io.ladle.database.postgresql;
 
+import io.ladle.database.Cascades;
 import io.ladle.database.Match;
+import io.ladle.database.SqlCounts;
 import io.ladle.database.StagedRows;
 import io.ladle.database.Table;
+import io.ladle.database.TableName;
+import io.ladle.database.Tally;
 import io.ladle.database.jdbc.JdbcChanges;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.Session;
+import io.ladle.database.jdbc.StagedSql;
 import io.ladle.row.Schema;
 import java.sql.SQLException;
 import java.util.List;
 
 /** An upsert is one UPDATE and one INSERT, on every release. */
 final class PostgresChanges extends JdbcChanges {
+    /**
+     * The rows of a table lie in it and its descendants, and those of a view in what it reads. A foreign key among
+     * tables that are emptied whole harms no row; one behind a view may reach rows that the view does not show.
+     */
+    private static final String CASCADES = """
+        WITH RECURSIVE reached (relation, whole) AS (
+          SELECT ?::regclass::oid, true
+          UNION
+          SELECT part, whole AND inherited FROM reached, LATERAL (
+            SELECT inhrelid, true FROM pg_inherits WHERE inhparent = relation
+            UNION ALL
+            SELECT refobjid, false FROM pg_rewrite r JOIN pg_depend d ON d.objid = r.oid
+            WHERE ev_class = relation AND ev_type IN ('1', '4') AND refobjid <> relation
+              AND classid = 'pg_rewrite'::regclass AND refclassid = 'pg_class'::regclass) parts (part, inherited))
+        SELECT DISTINCT nspname, relname
+        FROM pg_constraint JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace
+        WHERE contype = 'f' AND confdeltype IN ('c', 'n', 'd') AND confrelid IN (SELECT relation FROM reached)
+          AND conrelid NOT IN (SELECT relation FROM reached WHERE whole)
+        ORDER BY 1, 2""";
+
     private final Server server;
 
     PostgresChanges(Session session, JdbcSyntax syntax, Server server) {
@@ -19,17 +44,46 @@ final class PostgresChanges extends JdbcChanges {
         this.server = server;
     }
 
-    /** The driver starts a session in the JVM's zone, in which the user's statement would then convert times. */
     @Override
-    public long run(String text, StagedRows rows) throws SQLException {
-        session.execute(new LocalSettings(server, session.settings(), syntax).forLoading());
+    public SqlCounts run(String text, StagedRows rows) throws SQLException {
+        useLoadingSettings();
         return super.run(text, rows);
     }
 
     @Override
     protected long insertWhere(Table target, StagedRows rows, String where) throws SQLException {
-        session.execute(new LocalSettings(server, session.settings(), syntax).forLoading());
+        useLoadingSettings();
         return super.insertWhere(target, rows, where);
+    }
+
+    @Override
+    public Tally merge(Table target, StagedRows rows, long count, Match match) throws SQLException {
+        useLoadingSettings();
+        return super.merge(target, rows, count, match);
+    }
+
+    @Override
+    public long deleteAll(Table table) throws SQLException {
+        useLoadingSettings();
+        return super.deleteAll(table);
+    }
+
+    /** The driver starts a session in the JVM's zone, in which triggers and the user's SQL would then convert times. */
+    private void useLoadingSettings() throws SQLException {
+        session.execute(new LocalSettings(server, session.settings(), syntax).forLoading());
+    }
+
+    @Override
+    public Cascades cascades(Table target) throws SQLException {
+        return Cascades.to(session.list(
+                CASCADES, row -> new TableName(row.getString(1), row.getString(2)), syntax.quote(target.name())));
+    }
+
+    /** Readers do not wait. A foreign table takes no lock, nor does a view whose owner may only read a table in it. */
+    @Override
+    public void excludeWriters(Table target) throws SQLException {
+        session.attempt(() -> StagedSql.change(
+                session, "LOCK TABLE " + syntax.quote(target.name()) + " IN SHARE ROW EXCLUSIVE MODE"));
     }
 
     /** Without it, two replaces at once would each miss the other's rows, and leave both sets. */

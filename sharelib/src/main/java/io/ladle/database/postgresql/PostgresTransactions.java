@@ -78,4 +78,11 @@ final class PostgresTransactions extends JdbcTransactions {
             default -> Fate.UNKNOWN;
         };
     }
+
+    /** Under a stricter default, the DELETE would not see what was committed while it waited for its lock. */
+    @Override
+    public void beginReplacement() throws SQLException {
+        session.connection().rollback();
+        session.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+    }
 }

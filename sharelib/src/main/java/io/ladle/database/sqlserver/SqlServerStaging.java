@@ -20,11 +20,11 @@ final class SqlServerStaging extends JdbcStaging {
 
     /** The outer join makes every column nullable, and none an identity. */
     @Override
-    protected String creation(TableName staging, Table target, Schema columns, Lifetime lifetime) {
-        return "SELECT %s, CAST(NULL AS BIGINT) AS %s INTO %s FROM (SELECT 1 AS one) d LEFT JOIN %s t ON 1 = 0 WHERE 1 = 0"
+    protected String creation(TableName staging, Table target, Schema columns, Lifetime lifetime) throws SQLException {
+        return "SELECT %s%s INTO %s FROM (SELECT 1 AS one) d LEFT JOIN %s t ON 1 = 0 WHERE 1 = 0"
                 .formatted(
                         sql.each(columns.names(), "t.#", ", "),
-                        StagedRows.ORDINAL,
+                        andOrdinal(columns, "CAST(NULL AS BIGINT) AS %s"),
                         syntax.quote(staging),
                         syntax.quote(target.name()));
     }

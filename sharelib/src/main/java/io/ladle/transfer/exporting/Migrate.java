@@ -4,7 +4,6 @@ import io.ladle.database.Database;
 import io.ladle.database.StagedRows;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
-import io.ladle.database.Tally;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
 import io.ladle.row.Schema;
@@ -194,7 +193,7 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
             throw new FailureException("No staged rows wait for "
                     + found.target().name() + ". They were published or discarded, or never staged.");
         }
-        return earlier.orElse(new Published(new Totals(0, Tally.NONE, 0, 0, ""), Published.When.NOW));
+        return earlier.orElse(new Published(Totals.NONE, Published.When.NOW));
     }
 
     private StagedRows rows(Found found, Change change) throws SQLException {

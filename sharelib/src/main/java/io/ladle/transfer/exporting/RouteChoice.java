@@ -34,7 +34,7 @@ record RouteChoice(ExportPlan plan, Staging staging) {
     private boolean writesRowsTwiceAnyway() {
         return plan.choice().demandsStaging()
                 || plan.order().target().kind() == Target.Kind.NON_ATOMIC_TABLE
-                || StreamRoute.needsScratch(plan.order().change());
+                || StreamRoute.needsScratch(plan.order());
     }
 
     private boolean wantsStaging() throws SQLException {
@@ -46,7 +46,7 @@ record RouteChoice(ExportPlan plan, Staging staging) {
                 || !(runner() instanceof ThreadRunner)
                 // Every value is then known to be good before the first one reaches the target.
                 || plan.order().target().kind() == Target.Kind.NON_ATOMIC_TABLE
-                || (StreamRoute.needsScratch(plan.order().change()) && !staging.canCreateForTransaction());
+                || (StreamRoute.needsScratch(plan.order()) && !staging.canCreateForTransaction());
     }
 
     private boolean mayStage() throws SQLException {

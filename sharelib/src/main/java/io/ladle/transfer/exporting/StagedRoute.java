@@ -26,6 +26,7 @@ import io.ladle.transfer.exporting.publish.Order;
 import io.ladle.transfer.exporting.publish.OutcomeUnknownException;
 import io.ladle.transfer.exporting.publish.Publication;
 import io.ladle.transfer.exporting.publish.Published;
+import io.ladle.transfer.exporting.publish.Target;
 import io.ladle.transfer.exporting.publish.Totals;
 import io.ladle.transfer.exporting.stage.BulkloadTask;
 import io.ladle.transfer.exporting.stage.OwnTableTask;
@@ -239,6 +240,7 @@ final class StagedRoute {
         Change change = order.change();
         return rows.ordinal().isEmpty()
                 && !change.hasSql()
+                && order.target().kind() != Target.Kind.POSSIBLE_PARENT
                 && (granularity == Granularity.IN_PIECES
                         || (change.isKeyed()
                                 && database.publisher()
@@ -273,7 +275,7 @@ final class StagedRoute {
         stages.write(name, record(tables, Phase.WAITING, loaded.written()));
         database.connection().commit();
         LOG.info("Committed {} staged rows as {}, where they wait", loaded.written(), name);
-        return new Totals(loaded.read(), Tally.NONE, 0, rejects.count(), directory);
+        return new Totals(loaded.read(), Tally.NONE, 0, 0, rejects.count(), directory);
     }
 
     private StageRecord record(List<TableName> tables, Phase phase, long rows) {

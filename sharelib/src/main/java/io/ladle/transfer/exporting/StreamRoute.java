@@ -8,6 +8,8 @@ import io.ladle.database.Table;
 import io.ladle.database.Tally;
 import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
+import io.ladle.row.RowBatch;
+import io.ladle.row.RowWriter;
 import io.ladle.row.Schema;
 import io.ladle.transfer.Run;
 import io.ladle.transfer.exporting.input.Part;
@@ -19,6 +21,7 @@ import io.ladle.transfer.exporting.publish.Change;
 import io.ladle.transfer.exporting.publish.Migration;
 import io.ladle.transfer.exporting.publish.Order;
 import io.ladle.transfer.exporting.publish.Publication;
+import io.ladle.transfer.exporting.publish.Replacement;
 import io.ladle.transfer.exporting.publish.Target;
 import io.ladle.transfer.exporting.publish.Totals;
 import io.ladle.transfer.exporting.stage.StageName;
@@ -38,7 +41,10 @@ record StreamRoute(ExportPlan plan, Database database) {
         Rejects rejects = new Rejects(order.policy().rejectLimits(), plan.locator());
         Schema columns = plan.mapping().columns();
         Staging staging = database.publisher().staging();
-        if (needsScratch(order.change()) && staging.canCreateForTransaction()) {
+        // Without ordinals, a table tells neither a bad row's line nor which of two rows came last.
+        if (needsScratch(order)
+                && staging.canCreateForTransaction()
+                && (order.change().hasSql() || staging.hasRoomForOrdinal(columns))) {
             Table scratch =
                     staging.create(plan.target(), columns, StageName.fresh().text(), Staging.Lifetime.TRANSACTION);
             Loaded loaded = load(Loader.Recipient.staging(database, scratch, columns), parsers(), granularity, rejects);
@@ -50,6 +56,9 @@ record StreamRoute(ExportPlan plan, Database database) {
                     ErrorCode.PERMISSION_DENIED,
                     "--migrate-sql needs a table to read from, and this role cannot create one here."
                             + " Name one with --staging-table.");
+        }
+        if (order.target().kind() == Target.Kind.NON_ATOMIC_TABLE) {
+            readAhead();
         }
         Migration.prepareTarget(order, database);
         List<Tally> tallies = new ArrayList<>();
@@ -69,23 +78,40 @@ record StreamRoute(ExportPlan plan, Database database) {
             tallies.add(Tally.ofInserted(loaded.written()));
         }
         Tally tally = tallies.stream().reduce(Tally.NONE, Tally::plus);
-        return new Publication.Applied(new Totals(loaded.read(), tally, 0, rejects.count(), ""), rejects, columns);
+        return new Publication.Applied(new Totals(loaded.read(), tally, 0, 0, rejects.count(), ""), rejects, columns);
     }
 
     /** Whether the change is best made from a table. */
-    static boolean needsScratch(Change change) {
-        return change.isKeyed() || change.hasSql();
+    static boolean needsScratch(Order order) {
+        return order.change().isKeyed()
+                || order.change().hasSql()
+                || order.target().kind() == Target.Kind.POSSIBLE_PARENT;
+    }
+
+    /** Finds the input's own faults before the first change, since no change can be undone. */
+    private void readAhead() throws IOException, SQLException {
+        Rejects rejects = new Rejects(plan.order().policy().rejectLimits(), plan.locator());
+        Loader.Recipient nowhere = plan.order().change().isKeyed()
+                ? withoutConflicts(CountingWriter::new)
+                : new Loader.Recipient(plan.mapping().columns(), CountingWriter::new);
+        Replacement.requireRows(
+                plan.order(), load(nowhere, 1, Granularity.IN_BULK, rejects).written(), rejects);
     }
 
     private Loader.Recipient rowByRow(List<Tally> tallies) {
         Schema columns = plan.mapping().columns();
         Match match = plan.order().change().match(plan.target(), columns);
-        Loader.Opener merging =
-                () -> database.publisher().rowByRow().merge(plan.target(), columns, match, tallies::add);
+        return withoutConflicts(
+                () -> database.publisher().rowByRow().merge(plan.target(), columns, match, tallies::add));
+    }
+
+    private Loader.Recipient withoutConflicts(Loader.Opener merging) {
+        Schema columns = plan.mapping().columns();
         if (plan.order().change().onDuplicateKey() == Change.OnDuplicateKey.LAST) {
             return new Loader.Recipient(columns, merging);
         }
-        SeenKeys seen = new SeenKeys(match.keys(), columns);
+        SeenKeys seen =
+                new SeenKeys(plan.order().change().match(plan.target(), columns).keys(), columns);
         return new Loader.Recipient(columns, () -> seen.guard(merging.open()));
     }
 
@@ -112,5 +138,23 @@ record StreamRoute(ExportPlan plan, Database database) {
         Loaded loaded = plan.read(() -> loader.load(database, destination, granularity, rejects));
         plan.verify(loaded);
         return loaded;
+    }
+
+    /** Keeps nothing of its rows but their number. */
+    private static final class CountingWriter implements RowWriter {
+        private long rows;
+
+        @Override
+        public void write(RowBatch batch) {
+            rows += batch.size();
+        }
+
+        @Override
+        public long finish() {
+            return rows;
+        }
+
+        @Override
+        public void close() {}
     }
 }

@@ -35,7 +35,7 @@ record Summary(Order order, long bytes, String route) {
                                 + ". Nothing was loaded again.";
                     case SKIPPED -> "Skipped: an earlier run exported " + rows + " to " + target() + ".";
                 };
-        Totals reported = published.when() == Published.When.SKIPPED ? new Totals(0, Tally.NONE, 0, 0, "") : totals;
+        Totals reported = published.when() == Published.When.SKIPPED ? Totals.NONE : totals;
         return new Report(text, data(reported).put("skipped", published.when() == Published.When.SKIPPED));
     }
 
@@ -118,6 +118,7 @@ record Summary(Order order, long bytes, String route) {
                 + (order.change().hasSql()
                         ? "; --migrate-sql had " + Report.count(totals.read() - totals.rejected(), "staged row")
                         : "")
+                + (totals.deleted() == 0 ? "" : " and deleted " + Report.count(totals.deleted(), "row"))
                 + (totals.duplicates() == 0 ? "" : "; " + Report.count(totals.duplicates(), "row") + " repeated a key")
                 + rejected(totals);
     }

@@ -104,7 +104,10 @@ class OracleTest extends DialectSuite {
         String child = create("code INTEGER REFERENCES " + parent + " (code) ON DELETE CASCADE");
         create("id INTEGER REFERENCES " + parent + " (id)");
 
-        assertThat(database.publisher().changes().cascades(database.catalog().table(parent)))
+        assertThat(database.publisher()
+                        .changes()
+                        .cascades(database.catalog().table(parent))
+                        .children())
                 .containsExactly(database.catalog().table(child).name());
     }
 

@@ -4,6 +4,7 @@ import io.ladle.database.Changes;
 import io.ladle.database.Database;
 import io.ladle.database.Match;
 import io.ladle.database.Publisher;
+import io.ladle.database.SqlCounts;
 import io.ladle.database.StagedRows;
 import io.ladle.database.Staging;
 import io.ladle.database.Table;
@@ -77,12 +78,17 @@ public record Migration(Order order, Database database, StagedRows rows) {
             throws IOException, SQLException {
         Publisher publisher = database.publisher();
         Change change = order.change();
+        Replacement.requireRows(order, staged, rejects);
+        Replacement replacement = new Replacement(order, database);
+        if (replacement.mustKeepRows()) {
+            return replacement.byKey(rows, staged, granularity, rejects);
+        }
         // The user's SQL may group or join the rows, so it means something else for a part of them.
         boolean inPieces =
                 granularity == Granularity.IN_PIECES && rows.ordinal().isPresent() && !change.hasSql();
         for (Table table : rows.tables()) {
             // A user's own table is not Ladle's to alter.
-            if (inPieces && table.name().name().toLowerCase(Locale.ROOT).startsWith(Staging.PREFIX)) {
+            if (inPieces && isLadles(table)) {
                 publisher.staging().index(table);
             }
         }
@@ -94,12 +100,20 @@ public record Migration(Order order, Database database, StagedRows rows) {
         if (!countsItself) {
             recount(database, rows, staged);
         }
+        if (order.target().kind() == Target.Kind.NON_ATOMIC_TABLE
+                && change.mode() == Change.Mode.REPLACE
+                && !change.hasSql()) {
+            publisher.staging().rehearse(order.target().table(), rows);
+        }
         long rejectedBefore = rejects.count();
         prepareTarget(order, database);
         long duplicates = 0;
+        long deleted = 0;
         Tally tally;
         if (change.hasSql()) {
-            tally = Tally.ofInserted(publisher.changes().run(change.sql(), rows));
+            SqlCounts counts = publisher.changes().run(change.sql(), asTheUserSeesThem());
+            tally = new Tally(counts.inserted(), counts.updated(), 0);
+            deleted = counts.deleted();
         } else {
             Optional<Tally> merged = Optional.empty();
             if (change.isKeyed()) {
@@ -118,7 +132,8 @@ public record Migration(Order order, Database database, StagedRows rows) {
                                 + " were to be published, and the database counted "
                                 + tally.total()
                                 + ". A trigger or a rule may be dropping or redirecting rows; if that is meant,"
-                                + " publish them with --migrate-sql. The target is unchanged.");
+                                + " publish them with --migrate-sql. "
+                                + order.target().afterFailure());
             }
         }
         if (granularity == Granularity.IN_PIECES) {
@@ -126,7 +141,25 @@ public record Migration(Order order, Database database, StagedRows rows) {
         }
         Schema filled = change.hasSql() ? order.target().table().schema() : rows.columns();
         return new Publication.Applied(
-                new Totals(staged + rejectedBefore, tally, duplicates, rejects.count(), ""), rejects, filled);
+                new Totals(staged + rejectedBefore, tally, deleted, duplicates, rejects.count(), ""), rejects, filled);
+    }
+
+    /** All the columns of the user's own table, or else the loaded ones in the target's order, whatever the input's was. */
+    private StagedRows asTheUserSeesThem() {
+        Table first = rows.tables().get(0);
+        List<String> staged = first.schema().names().stream()
+                .filter(name -> !name.equalsIgnoreCase(StagedRows.ORDINAL))
+                .toList();
+        List<String> ordered = isLadles(first)
+                ? order.target().table().schema().names().stream()
+                        .filter(staged::contains)
+                        .toList()
+                : staged;
+        return StagedRows.all(rows.tables(), first.schema().select(ordered));
+    }
+
+    private static boolean isLadles(Table staging) {
+        return staging.name().name().toLowerCase(Locale.ROOT).matches(Staging.PREFIX + "[0-9a-f]{9}.*");
     }
 
     public static void recount(Database database, StagedRows rows, long staged) throws SQLException {
@@ -147,7 +180,7 @@ public record Migration(Order order, Database database, StagedRows rows) {
             changes.excludeOtherExports(order.target().table());
         }
         if (order.change().mode() == Change.Mode.REPLACE) {
-            changes.deleteAll(order.target().table());
+            new Replacement(order, database).deleteAll();
         }
     }
 

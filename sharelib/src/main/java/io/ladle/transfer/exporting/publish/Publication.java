@@ -14,7 +14,6 @@ import io.ladle.store.RecordLog;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.exporting.load.Granularity;
-import io.ladle.transfer.exporting.load.RejectFiles;
 import io.ladle.transfer.exporting.load.Rejects;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -141,24 +140,23 @@ public final class Publication {
     }
 
     public Published publish(Granularity.Attempt<Applied> work, Closing closing) throws IOException, SQLException {
+        Granularity.Attempt<Applied> attempt = granularity -> {
+            if (order.change().mode() == Change.Mode.REPLACE) {
+                database.publisher().transactions().beginReplacement();
+            }
+            return work.with(granularity);
+        };
         Applied applied;
         try {
             // A second try would find the rows of the first still there.
             applied = order.target().kind() == Target.Kind.NON_ATOMIC_TABLE
-                    ? work.with(Granularity.IN_BULK)
-                    : Granularity.asNeeded(database, work);
+                    ? attempt.with(Granularity.IN_BULK)
+                    : Granularity.asNeeded(database, attempt);
         } catch (FailureException e) {
             // The rows that were in the way may be those of a twin: another launcher attempt that is still alive.
             return overtaken(e);
         }
-        if (order.change().mode() == Change.Mode.REPLACE
-                && applied.totals().rows() == 0
-                && applied.totals().rejected() > 0) {
-            RejectFiles.remark(applied.rejects(), order.run());
-            throw new FailureException(
-                    ErrorCode.TOO_MANY_REJECTS,
-                    "Every row was rejected, and --replace would empty the target. It is unchanged.");
-        }
+        Replacement.requireRows(order, applied.totals().rows(), applied.rejects());
         String rejectDirectory =
                 order.rejectDirectory(applied.rejects()).map(Path::toString).orElse("");
         Totals totals = applied.totals().withRejectDirectory(rejectDirectory);
