@@ -1,5 +1,6 @@
 package io.ladle.database;
 
+import io.ladle.row.Column;
 import io.ladle.row.RowWriter;
 import io.ladle.row.Schema;
 import java.sql.SQLException;
@@ -14,4 +15,12 @@ public interface Sink {
      * @param columns some of the table's columns, in the order of the batches
      */
     RowWriter load(Table table, Schema columns) throws SQLException;
+
+    /**
+     * Whether values that SQL moves from the one column to the other escape no check that a load would make of them.
+     * The caller compares the {@link Column#type}s.
+     */
+    default boolean takesUnchanged(Column staged, Column target) {
+        return true;
+    }
 }

@@ -8,7 +8,7 @@ public enum Loss {
     ROUNDING,
     /** A time has a finer fraction than the target keeps, or a timestamp goes into a date. The rest is cut. */
     TIME,
-    /** A text or binary value is longer than the target allows. It is cut. */
+    /** A text or binary value is longer than the target allows, and is cut; or shorter than a fixed binary, and is filled. */
     LENGTH,
     /** The target has no way to hold the value, such as {@code infinity} or a zero date. It becomes NULL. */
     RANGE,

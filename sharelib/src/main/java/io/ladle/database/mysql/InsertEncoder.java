@@ -16,9 +16,9 @@ final class InsertEncoder extends RowEncoder {
     private final String opening;
     private final long packetBytes;
 
-    InsertEncoder(JdbcSyntax syntax, TableName table, Schema columns, long packetBytes) {
-        super(columns);
-        this.packetBytes = packetBytes;
+    InsertEncoder(JdbcSyntax syntax, TableName table, Schema columns, MySqlSession.Server server) {
+        super(columns, server.offset());
+        this.packetBytes = server.packetBytes();
         opening = "INSERT INTO " + syntax.quote(table) + " (" + syntax.quote(columns.names()) + ") VALUES ";
     }
 
@@ -26,7 +26,7 @@ final class InsertEncoder extends RowEncoder {
     void encode(RowBatch batch, int row) {
         put(end == 0 ? "(" : ",(");
         for (int column = 0; column < forms.length; column++) {
-            if (isNull(batch, row, column)) {
+            if (batch.isNull(row, column)) {
                 put("NULL");
             } else if (forms[column] == Form.BIT) {
                 print(batch, row, column);

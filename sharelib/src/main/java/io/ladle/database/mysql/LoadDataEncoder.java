@@ -7,6 +7,7 @@ import io.ladle.row.Schema;
 import java.io.ByteArrayInputStream;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneOffset;
 import java.util.StringJoiner;
 
 /** Rows for LOAD DATA LOCAL: tabs, line feeds and backslashes. */
@@ -26,8 +27,8 @@ final class LoadDataEncoder extends RowEncoder {
     private final String sql;
     private final boolean[] padded;
 
-    LoadDataEncoder(Client client, JdbcSyntax syntax, TableName table, Schema columns) {
-        super(columns);
+    LoadDataEncoder(Client client, JdbcSyntax syntax, TableName table, Schema columns, ZoneOffset offset) {
+        super(columns, offset);
         this.client = client;
         padded = new boolean[forms.length];
         StringJoiner fields = new StringJoiner(", ");
@@ -51,7 +52,7 @@ final class LoadDataEncoder extends RowEncoder {
     @Override
     void encode(RowBatch batch, int row) {
         for (int column = 0; column < forms.length; column++) {
-            if (isNull(batch, row, column)) {
+            if (batch.isNull(row, column)) {
                 put("\\N");
             } else if (forms[column] == Form.TEXT) {
                 putEscaped(batch, row, column);

@@ -36,9 +36,13 @@ final class LoadWriter implements RowWriter {
 
     private static RowEncoder encoder(MySqlSession session, JdbcSyntax syntax, Table table, Schema columns) {
         return session.server().loadsLocalData()
-                ? new LoadDataEncoder(session.client(), syntax, table.name(), columns)
-                : new InsertEncoder(
-                        syntax, table.name(), columns, session.server().packetBytes());
+                ? new LoadDataEncoder(
+                        session.client(),
+                        syntax,
+                        table.name(),
+                        columns,
+                        session.server().offset())
+                : new InsertEncoder(syntax, table.name(), columns, session.server());
     }
 
     @Override
@@ -97,7 +101,7 @@ final class LoadWriter implements RowWriter {
 
     private long send(RowEncoder rows) throws SQLException {
         if (hasInstants) {
-            session.useUtc();
+            session.useServersOffset();
         }
         long counted;
         try (Statement statement = session.statement()) {

@@ -13,7 +13,11 @@ final class MySqlDatabase extends JdbcDatabase {
     private final MySqlSession mysql;
 
     MySqlDatabase(MySqlSession session, JdbcErrors errors) {
-        super(session, errors, new MySqlSyntax(session.server()), new MySqlTypes(session.settings()));
+        super(
+                session,
+                errors,
+                new MySqlSyntax(session.server()),
+                new MySqlTypes(session.settings(), session.server().offset()));
         this.mysql = session;
     }
 
@@ -35,7 +39,7 @@ final class MySqlDatabase extends JdbcDatabase {
 
     @Override
     public Sink sink() {
-        return (table, columns) -> new LoadWriter(mysql, syntax, table, columns);
+        return new MySqlSink(mysql, syntax);
     }
 
     @Override

@@ -3,25 +3,17 @@ package io.ladle.database.mysql;
 import io.ladle.database.Catalog;
 import io.ladle.database.Changes;
 import io.ladle.database.Locks;
-import io.ladle.database.Match;
 import io.ladle.database.RepeatedKeys;
 import io.ladle.database.RowByRow;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
-import io.ladle.database.Tally;
 import io.ladle.database.jdbc.JdbcPublisher;
 import io.ladle.database.jdbc.JdbcReceiptTable;
 import io.ladle.database.jdbc.JdbcRepeatedKeys;
-import io.ladle.database.jdbc.JdbcRowByRow;
 import io.ladle.database.jdbc.JdbcStaging;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.JdbcTransactions;
 import io.ladle.database.jdbc.JdbcTypes;
-import io.ladle.row.Kind;
-import io.ladle.row.RowWriter;
-import io.ladle.row.Schema;
-import java.sql.SQLException;
-import java.util.function.Consumer;
 
 /** Publishing on MySQL and MariaDB, where every DDL statement commits. */
 final class MySqlPublisher extends JdbcPublisher {
@@ -56,26 +48,7 @@ final class MySqlPublisher extends JdbcPublisher {
 
     @Override
     public RowByRow rowByRow() {
-        return new JdbcRowByRow(session, syntax, types) {
-            @Override
-            public RowWriter call(Table procedure) throws SQLException {
-                prepareFor(procedure.schema());
-                return super.call(procedure);
-            }
-
-            @Override
-            public RowWriter merge(Table target, Schema columns, Match match, Consumer<Tally> tallies)
-                    throws SQLException {
-                prepareFor(columns);
-                return super.merge(target, columns, match, tallies);
-            }
-        };
-    }
-
-    private void prepareFor(Schema columns) throws SQLException {
-        if (columns.columns().stream().anyMatch(column -> column.kind() == Kind.ZONED_TIMESTAMP)) {
-            mysql.useUtc();
-        }
+        return new MySqlRowByRow(mysql, syntax, types);
     }
 
     @Override

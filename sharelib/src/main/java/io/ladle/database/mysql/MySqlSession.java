@@ -4,6 +4,8 @@ import io.ladle.database.ConnectionSettings;
 import io.ladle.database.jdbc.Session;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -14,20 +16,24 @@ final class MySqlSession extends Session {
     /** Under statement-based replication InnoDB refuses to write at READ COMMITTED. */
     private static final String FACTS = """
             SELECT VERSION(), @@sql_mode, @@time_zone, @@local_infile + 0, @@log_bin AND @@binlog_format = 'STATEMENT',
-                   @@max_allowed_packet, DATABASE()""";
+                   @@max_allowed_packet, DATABASE(), TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW())""";
 
     private static final String SETTINGS = """
             SET sql_mode = '%s', character_set_results = utf8mb4, sql_select_limit = 18446744073709551615, sql_safe_updates = 0,
                 sql_notes = 1, max_error_count = 64, lock_wait_timeout = 300, net_write_timeout = 3600,
                 wait_timeout = 604800""";
 
+    private static final Duration GREATEST_OFFSET = Duration.ofHours(13);
     private static final String UTC = "+00:00";
 
     private final Client client;
-    private Server server = new Server("", "", UTC, false, false, 0, "");
+    private Server server = new Server("", "", UTC, false, false, 0, "", ZoneOffset.UTC);
     private String zone = UTC;
 
-    /** @param database the one that the URL names; empty for none */
+    /**
+     * @param database the one that the URL names; empty for none
+     * @param offset that of its zone, at present
+     */
     record Server(
             String version,
             String modes,
@@ -35,7 +41,8 @@ final class MySqlSession extends Session {
             boolean loadsLocalData,
             boolean logsStatements,
             long packetBytes,
-            String database) {
+            String database,
+            ZoneOffset offset) {
         boolean isMariaDb() {
             return version.contains("MariaDB");
         }
@@ -60,7 +67,8 @@ final class MySqlSession extends Session {
                                 row.getBoolean(4),
                                 row.getBoolean(5),
                                 row.getLong(6),
-                                Objects.requireNonNullElse(row.getString(7), "")))
+                                Objects.requireNonNullElse(row.getString(7), ""),
+                                settable(row.getInt(8))))
                 .get(0);
         zone = server.zone();
         // The server's other modes stay, since the user's SQL is written for them.
@@ -76,6 +84,11 @@ final class MySqlSession extends Session {
         limitSilence();
     }
 
+    /** A session's offset cannot be every offset that a zone has. */
+    private static ZoneOffset settable(int seconds) {
+        return Math.abs(seconds) <= GREATEST_OFFSET.toSeconds() ? ZoneOffset.ofTotalSeconds(seconds) : ZoneOffset.UTC;
+    }
+
     Client client() {
         return client;
     }
@@ -87,6 +100,11 @@ final class MySqlSession extends Session {
     /** TIMESTAMP values are written and compared in the session's zone, and only UTC has no hour that comes twice. */
     void useUtc() throws SQLException {
         useZone(UTC);
+    }
+
+    /** A fixed offset has no such hour either, and a default of NOW() is what it is for the server's other clients. */
+    void useServersOffset() throws SQLException {
+        useZone(server.offset().getId().replace("Z", UTC));
     }
 
     /** So that NOW() and CURDATE() mean, in the user's SQL and in defaults, what they mean to the server's other clients. */

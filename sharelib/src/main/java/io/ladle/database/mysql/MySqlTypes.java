@@ -1,5 +1,7 @@
 package io.ladle.database.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.jdbc.ColumnMapping;
 import io.ladle.database.jdbc.JdbcTypes;
@@ -8,8 +10,11 @@ import io.ladle.database.jdbc.SqlType;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
 import io.ladle.row.Kind;
-import io.ladle.row.Values;
+import io.ladle.row.ValueRules;
+import io.ladle.row.text.ValuePrinter;
+import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.Set;
 
 /** Types go by their names, as the JDBC codes hide what is unsigned and differ between the drivers. */
 final class MySqlTypes extends JdbcTypes {
@@ -19,7 +24,11 @@ final class MySqlTypes extends JdbcTypes {
 
     private final boolean booleans;
 
-    MySqlTypes(ConnectionSettings settings) {
+    private final ValueRules atTheOffset;
+
+    /** @param offset the session's while it loads instants */
+    MySqlTypes(ConnectionSettings settings, ZoneOffset offset) {
+        atTheOffset = new ValueRules(offset, Set.of());
         booleans = Client.hasProperty(settings, "tinyInt1isBit", "true");
     }
 
@@ -87,9 +96,12 @@ final class MySqlTypes extends JdbcTypes {
     public ColumnMapping mapping(Column column) {
         ColumnMapping mapping = Mappings.of(column.type());
         return switch (column.kind()) {
-            case DATE, TIME, TIMESTAMP, ZONED_TIMESTAMP ->
-                mapping.withWriter((statement, batch, row, index) ->
-                        statement.setString(index + 1, Values.text(batch, row, index)));
+            case DATE, TIME, TIMESTAMP, ZONED_TIMESTAMP -> {
+                ValuePrinter printer = new ValuePrinter(column.type(), atTheOffset);
+                byte[] text = new byte[ValuePrinter.ROOM];
+                yield mapping.withWriter((statement, batch, row, index) -> statement.setString(
+                        index + 1, new String(text, 0, printer.print(batch, row, index, text, 0), UTF_8)));
+            }
             case FLOAT ->
                 mapping.withWriter(
                         (statement, batch, row, index) -> statement.setDouble(index + 1, batch.doubleAt(row, index)));

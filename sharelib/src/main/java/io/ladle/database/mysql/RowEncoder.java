@@ -2,29 +2,23 @@ package io.ladle.database.mysql;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.ladle.database.jdbc.Mappings;
-import io.ladle.row.BadValueException;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
 import io.ladle.row.Kind;
 import io.ladle.row.RowBatch;
 import io.ladle.row.Schema;
 import io.ladle.row.ValueRules;
-import io.ladle.row.Values;
 import io.ladle.row.text.ValuePrinter;
-import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.regex.Pattern;
+import java.util.Set;
 
 /** Spells rows for the server, in a buffer that it reuses. */
 abstract class RowEncoder {
-    /** The server rounds to a FLOAT(7,2) without a warning. */
-    private static final Pattern ROUNDED_FLOAT = Pattern.compile("(?:float|double)\\(\\d+,(\\d+)\\).*");
-
     private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(US_ASCII);
-    private static final int FIRST_YEAR_TAKEN_LITERALLY = 100;
+
     private static final int LARGEST_BUFFER_KEPT = 12 << 20;
 
     /** The rows so far, up to {@link #end}. */
@@ -33,9 +27,8 @@ abstract class RowEncoder {
     int end;
 
     final Form[] forms;
-    private final Schema columns;
+
     private final ValuePrinter[] printers;
-    private final int[] floatScales;
 
     enum Form {
         TEXT,
@@ -45,18 +38,15 @@ abstract class RowEncoder {
         PRINTED
     }
 
-    RowEncoder(Schema columns) {
-        this.columns = columns;
+    /** @param offset the session's, at which instants are spelled */
+    RowEncoder(Schema columns, ZoneOffset offset) {
         forms = columns.columns().stream().map(RowEncoder::form).toArray(Form[]::new);
         // The server reads a FLOAT as a DOUBLE first, and a float's own shortest text may then be out of range.
         printers = columns.columns().stream()
                 .map(column -> new ValuePrinter(
-                        column.kind() == Kind.FLOAT ? ColumnType.of(Kind.DOUBLE) : column.type(), ValueRules.STRICT))
+                        column.kind() == Kind.FLOAT ? ColumnType.of(Kind.DOUBLE) : column.type(),
+                        new ValueRules(offset, Set.of())))
                 .toArray(ValuePrinter[]::new);
-        floatScales = columns.columns().stream()
-                .map(column -> ROUNDED_FLOAT.matcher(column.databaseType()))
-                .mapToInt(type -> type.matches() ? Integer.parseInt(type.group(1)) : -1)
-                .toArray();
     }
 
     private static Form form(Column column) {
@@ -89,48 +79,18 @@ abstract class RowEncoder {
         }
     }
 
-    /** Whether the value is NULL. The server would put the present time into a TIMESTAMP that takes no NULL. */
-    final boolean isNull(RowBatch batch, int row, int column) {
-        if (!batch.isNull(row, column)) {
-            return false;
-        }
-        if (columns.column(column).kind() == Kind.ZONED_TIMESTAMP
-                && !columns.column(column).nullable()) {
-            throw new BadValueException(row, column, "null", "is NULL, which the column does not allow.");
-        }
-        return true;
-    }
-
     /** Appends a value that is neither text nor binary. */
     final void print(RowBatch batch, int row, int column) {
         if (forms[column] == Form.BIT) {
             put(batch.longAt(row, column) == 0 ? '0' : '1');
             return;
         }
-        if (forms[column] == Form.YEAR && batch.longAt(row, column) < FIRST_YEAR_TAKEN_LITERALLY) {
-            if (batch.longAt(row, column) != 0) {
-                throw Mappings.cannotHold(batch, row, column);
-            }
+        if (forms[column] == Form.YEAR && batch.longAt(row, column) == 0) {
             // A single zero would be the year 2000.
             put("000");
         }
-        if (floatScales[column] >= 0) {
-            refuseRounding(batch, row, column);
-        }
         ValuePrinter printer = printers[column];
         end = printer.print(batch, row, column, room(printer.room(batch, row, column)), end);
-    }
-
-    private void refuseRounding(RowBatch batch, int row, int column) {
-        String text = Values.text(batch, row, column);
-        if (Double.isFinite(batch.doubleAt(row, column))
-                && new BigDecimal(text).stripTrailingZeros().scale() > floatScales[column]) {
-            throw new BadValueException(
-                    row,
-                    column,
-                    text,
-                    "has more decimals than the type " + columns.column(column).databaseType() + " keeps.");
-        }
     }
 
     final void putHex(RowBatch batch, int row, int column) {

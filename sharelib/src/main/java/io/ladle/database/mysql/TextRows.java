@@ -5,6 +5,7 @@ import io.ladle.database.jdbc.JdbcReader;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
 import io.ladle.row.Kind;
+import io.ladle.row.Loss;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowReader;
 import io.ladle.row.Schema;
@@ -14,6 +15,8 @@ import io.ladle.row.text.ValueParser;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneOffset;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Parses each value of a row from the bytes that the server sent. */
@@ -37,9 +40,11 @@ final class TextRows implements JdbcReader.RowFiller {
     private TextRows(Cells cells, Schema schema, ConnectionSettings settings) {
         this.cells = cells;
         forms = schema.columns().stream().map(TextRows::form).toArray(Form[]::new);
+        // The server stores days that no calendar has, such as 2020-00-15.
+        ValueRules rules = new ValueRules(ZoneOffset.UTC, settings.allows(Loss.RANGE) ? Set.of(Loss.RANGE) : Set.of());
         parsers = schema.columns().stream()
                 .map(column -> new ValueParser(
-                        column.kind() == Kind.FLOAT ? ColumnType.of(Kind.DOUBLE) : column.type(), ValueRules.STRICT))
+                        column.kind() == Kind.FLOAT ? ColumnType.of(Kind.DOUBLE) : column.type(), rules))
                 .toArray(ValueParser[]::new);
         boolean wanted = Client.hasProperty(settings, "zeroDateTimeBehavior", "convert_?to_?null");
         nullingZeros = IntStream.range(0, schema.width())

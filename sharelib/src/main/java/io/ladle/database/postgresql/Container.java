@@ -1,5 +1,6 @@
 package io.ladle.database.postgresql;
 
+import io.ladle.database.jdbc.Limit;
 import java.util.List;
 
 /** Takes the text of an array, a row or a range apart as the server will, and holds each part to its limit. */

@@ -32,6 +32,7 @@ final class Intervals {
         private BigDecimal days = BigDecimal.ZERO;
         private BigDecimal seconds = BigDecimal.ZERO;
         private boolean splitsAMonth;
+        private boolean lacksAUnit;
 
         /** A fraction of a month or a day passes on to the next part, but one of a year goes no further than months. */
         void add(BigDecimal amount, String unit) {
@@ -86,6 +87,7 @@ final class Intervals {
         boolean wholeDays = span.seconds.signum() == 0;
         boolean wholeMonths = wholeDays && span.days.signum() == 0;
         return !span.splitsAMonth
+                && (!span.lacksAUnit || lastField.equals("second"))
                 && switch (lastField) {
                     case "year" -> wholeMonths && isMultiple(span.months, BigDecimal.valueOf(12));
                     case "month" -> wholeMonths;
@@ -133,6 +135,7 @@ final class Intervals {
                 if (unit == null || unit.equals("ago")) {
                     // COPY takes a lone number for the last field, but INSERT for seconds.
                     unit = value.indexOf(':', piece.end()) >= 0 ? "d" : "s";
+                    span.lacksAUnit |= unit.equals("s") && new BigDecimal(piece.group("amount")).signum() != 0;
                 }
                 span.add(
                         new BigDecimal(sign + piece.group("amount")),

@@ -1,20 +1,15 @@
 package io.ladle.database.postgresql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.ladle.database.TableName;
 import io.ladle.database.jdbc.JdbcSyntax;
+import io.ladle.database.jdbc.Limit;
+import io.ladle.database.jdbc.Limits;
 import io.ladle.database.jdbc.Session;
 import io.ladle.database.postgresql.Container.Syntax;
 import io.ladle.database.postgresql.PostgresTypes.Declared;
-import io.ladle.row.BadValueException;
 import io.ladle.row.Column;
 import io.ladle.row.Kind;
-import io.ladle.row.RowBatch;
-import io.ladle.row.RowWriter;
 import io.ladle.row.Schema;
-import io.ladle.row.Values;
-import java.io.IOException;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
@@ -27,7 +22,7 @@ import java.util.Set;
  * writer as it is.
  */
 final class LossGuard {
-    private static final Set<String> KEEP_ANY_TEXT = Set.of("uuid", "json", "jsonb", "xml", "inet");
+    private static final Set<String> KEEP_ANY_TEXT = Set.of("uuid", "json", "xml", "inet");
 
     /** Describes the types that a query lists as (place, type, modifier). */
     private static final String TYPES = """
@@ -61,48 +56,39 @@ final class LossGuard {
         List<Type> typeOf(int column) throws SQLException;
     }
 
-    private record Check(int column, Limit limit) {}
-
-    /** What the rows of one load are held to. It is made before the writer, as a COPY lets no query through. */
-    record Checks(List<Check> all) {
-        RowWriter guard(RowWriter writer) {
-            return all.isEmpty() ? writer : new Guarded(all, writer);
-        }
-    }
-
     LossGuard(Session session, JdbcSyntax syntax, Server server) {
         this.session = session;
         this.syntax = syntax;
         this.server = server;
     }
 
-    Checks forTable(TableName table, Schema columns) throws SQLException {
+    /** It is asked before the writer is made, as a COPY lets no query through. */
+    Limits forTable(TableName table, Schema columns) throws SQLException {
         return checks(
                 columns,
                 index ->
                         types(COLUMN, syntax.quote(table), columns.column(index).name()));
     }
 
-    Checks forRoutine(TableName routine, Schema parameters) throws SQLException {
+    Limits forRoutine(TableName routine, Schema parameters) throws SQLException {
         return checks(parameters, index -> types(PARAMETER, Integer.toString(index), routine.schema(), routine.name()));
     }
 
-    private Checks checks(Schema columns, Lookup lookup) throws SQLException {
-        List<Check> checks = new ArrayList<>();
+    private Limits checks(Schema columns, Lookup lookup) throws SQLException {
+        List<Limit> limits = new ArrayList<>();
         for (int index = 0; index < columns.width(); index++) {
-            for (Type type : hasHiddenLimits(columns.column(index)) ? lookup.typeOf(index) : List.<Type>of()) {
-                checks.add(new Check(index, limit(type)));
-            }
+            List<Type> found = hasHiddenLimits(columns.column(index)) ? lookup.typeOf(index) : List.of();
+            limits.add(found.isEmpty() ? Limit.NONE : limit(found.get(0)));
         }
-        checks.removeIf(check -> check.limit().equals(Limit.NONE));
-        return new Checks(checks);
+        return new Limits(limits);
     }
 
-    private static boolean hasHiddenLimits(Column column) {
+    static boolean hasHiddenLimits(Column column) {
         String type = column.databaseType();
-        return column.kind() == Kind.TEXT
-                ? (column.jdbcType() == Types.OTHER && !KEEP_ANY_TEXT.contains(type)) || type.equals("name")
-                : type.startsWith("numeric") && type.contains(",-");
+        if (column.kind() == Kind.TEXT) {
+            return (column.jdbcType() == Types.OTHER && !KEEP_ANY_TEXT.contains(type)) || type.equals("name");
+        }
+        return type.equals("oid") || (type.startsWith("numeric") && type.contains(",-"));
     }
 
     private Limit limit(Type type) throws SQLException {
@@ -131,43 +117,5 @@ final class LossGuard {
                 TYPES.formatted(query),
                 row -> new Type(PostgresCatalog.declared(row, 1), row.getString(5)),
                 parameters);
-    }
-
-    private record Guarded(List<Check> checks, RowWriter writer) implements RowWriter {
-        @Override
-        public void write(RowBatch batch) throws IOException {
-            for (Check check : checks) {
-                for (int row = 0; row < batch.size(); row++) {
-                    if (!batch.isNull(row, check.column())) {
-                        check(check.limit(), batch, row, check.column());
-                    }
-                }
-            }
-            writer.write(batch);
-        }
-
-        private static void check(Limit limit, RowBatch batch, int row, int column) {
-            try {
-                if (batch.schema().column(column).kind() == Kind.TEXT) {
-                    int from = batch.offsetAt(row, column);
-                    limit.check(batch.heap(), from, from + batch.lengthAt(row, column));
-                } else {
-                    byte[] text = Values.text(batch, row, column).getBytes(UTF_8);
-                    limit.check(text, 0, text.length);
-                }
-            } catch (BadValueException e) {
-                throw e.at(row, column);
-            }
-        }
-
-        @Override
-        public long finish() throws IOException {
-            return writer.finish();
-        }
-
-        @Override
-        public void close() throws IOException {
-            writer.close();
-        }
     }
 }

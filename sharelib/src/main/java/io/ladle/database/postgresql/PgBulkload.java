@@ -5,6 +5,7 @@ import io.ladle.database.StagedRows;
 import io.ladle.database.Staging;
 import io.ladle.database.Table;
 import io.ladle.database.jdbc.JdbcSyntax;
+import io.ladle.database.jdbc.Limits;
 import io.ladle.database.jdbc.Session;
 import io.ladle.database.jdbc.StagedSql;
 import io.ladle.row.ErrorCode;
@@ -93,7 +94,7 @@ final class PgBulkload implements BulkProgram {
             throws IOException {
         ProcessBuilder builder = new ProcessBuilder(properties.program(), "--no-password");
         LossGuard guard = new LossGuard(session, syntax, server);
-        LossGuard.Checks checks;
+        Limits checks;
         try {
             Optional<Table> filter = filter();
             checks = filter.isPresent()

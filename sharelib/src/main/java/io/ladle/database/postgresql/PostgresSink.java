@@ -77,4 +77,9 @@ final class PostgresSink extends JdbcSink {
     private static Column untyped(Column column) {
         return new Column(column.name(), column.type(), column.nullable(), column.databaseType(), Types.OTHER, "");
     }
+
+    @Override
+    public boolean takesUnchanged(Column staged, Column target) {
+        return !LossGuard.hasHiddenLimits(target) || staged.databaseType().equals(target.databaseType());
+    }
 }

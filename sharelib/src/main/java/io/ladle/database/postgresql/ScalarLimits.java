@@ -3,23 +3,48 @@ package io.ladle.database.postgresql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.database.ConnectionSettings;
+import io.ladle.database.jdbc.Limit;
+import io.ladle.database.jdbc.UniqueJsonKeys;
 import io.ladle.database.postgresql.PostgresTypes.Declared;
 import io.ladle.row.BadValueException;
 import io.ladle.row.Column;
+import io.ladle.row.ColumnType;
+import io.ladle.row.Kind;
 import io.ladle.row.Loss;
 import io.ladle.row.RowBatch;
 import io.ladle.row.Schema;
 import io.ladle.row.ValueRules;
 import io.ladle.row.text.ValueParser;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.ZoneId;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.postgresql.core.Oid;
 
 /** The limits of the types that have no parts. */
 record ScalarLimits(Server server, ConnectionSettings settings) {
+    private static final Pattern NUMBER = Pattern.compile("[-+]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d{1,9})?");
+    private static final Pattern STARTS_WITH_A_CLOCK = Pattern.compile("\\s*\\d{1,2}:");
+    private static final Pattern UNSIGNED = Pattern.compile("0|[1-9]\\d*");
+    private static final Pattern ROW_ADDRESS = Pattern.compile("\\(\\d+, ?\\d+\\)");
+    private static final String QUOTED = "\"(?:[^\"\\\\]++|\\\\.)*+\"";
+    private static final Pattern HSTORE_PAIR = Pattern.compile(
+            "(?s)(" + QUOTED + "|(?:[^\\s=,\\\\]++|\\\\.)++)\\s*=>\\s*(?:" + QUOTED + "|(?:[^\\s,\\\\]++|\\\\.)++)");
+
+    /** A lexeme in quotes, which is skipped, or the positions that follow one. */
+    private static final Pattern POSITIONS = Pattern.compile("(?s)'(?:[^'\\\\]++|\\\\.)*+'|:(\\d[\\d,A-Da-d*]*+)");
+
+    private static final BigInteger LAST_POSITION = BigInteger.valueOf(16_383);
+    private static final int MOST_POSITIONS = 256;
+    private static final int DIGITS_IN_A_SEGMENT = 6;
+
     private interface Test {
         boolean keeps(byte[] text, int from, int to);
     }
@@ -29,7 +54,8 @@ record ScalarLimits(Server server, ConnectionSettings settings) {
         return switch (type.oid()) {
             case Oid.NUMERIC -> numeric(type, column);
             case Oid.FLOAT4, Oid.FLOAT8 -> limit(type, Loss.ROUNDING, asAColumn(column, Loss.ROUNDING));
-            case Oid.MONEY -> limit(type, Loss.ROUNDING, decimals(server.moneyPoint(), server.moneyScale()));
+            case Oid.MONEY ->
+                both(amount(), limit(type, Loss.ROUNDING, decimals(server.moneyPoint(), server.moneyScale())));
             case Oid.DATE, Oid.TIME, Oid.TIMESTAMPTZ -> limit(type, Loss.TIME, asAColumn(column, Loss.TIME));
             case Oid.TIMESTAMP -> {
                 Test fraction = asAColumn(column, Loss.TIME);
@@ -38,7 +64,13 @@ record ScalarLimits(Server server, ConnectionSettings settings) {
                         Loss.TIME,
                         (text, from, to) -> fraction.keeps(text, from, to) && !isZoned(text, from, to));
             }
-            case Oid.TIMETZ -> limit(type, Loss.TIME, decimals(".", PostgresTypes.fractionDigits(type)));
+            case Oid.TIMETZ ->
+                both(
+                        limit(
+                                type,
+                                Loss.TIME,
+                                ofText(text -> STARTS_WITH_A_CLOCK.matcher(text).lookingAt())),
+                        limit(type, Loss.TIME, decimals(".", PostgresTypes.fractionDigits(type))));
             case Oid.INTERVAL -> limit(type, Loss.TIME, new Intervals(type.name())::keeps);
             case Oid.VARCHAR ->
                 type.modifier() < 0
@@ -48,8 +80,92 @@ record ScalarLimits(Server server, ConnectionSettings settings) {
             case Oid.NAME -> limit(type, Loss.LENGTH, (text, from, to) -> to - from <= PostgresTypes.LONGEST_NAME);
             case Oid.CHAR ->
                 limit(type, Loss.LENGTH, (text, from, to) -> to - from <= 1 || (to - from == 4 && text[from] == '\\'));
+            default -> byName(type);
+        };
+    }
+
+    /** An extension's type has no fixed number, and may lie in any schema. */
+    private Limit byName(Declared type) {
+        return switch (type.name().substring(type.name().lastIndexOf('.') + 1)) {
+            case "jsonb" -> UniqueJsonKeys.of(settings);
+            case "hstore" ->
+                settings.allows(Loss.AMBIGUITY)
+                        ? Limit.NONE
+                        : Limit.of(
+                                ScalarLimits::hasEachKeyOnce,
+                                "has a key twice." + Loss.AMBIGUITY.remedy("let the server keep one of its values"));
+            case "oid", "xid", "cid" -> unsigned(Integer.SIZE);
+            case "xid8" -> unsigned(Long.SIZE);
+            case "tid" -> Limit.of(ROW_ADDRESS.asMatchPredicate(), "is not a row's address such as (12,3).");
+            case "point", "lseg", "line", "box", "path", "polygon", "circle", "cube" -> {
+                Test fits = asAColumn(Column.of("coordinate", ColumnType.of(Kind.DOUBLE)), Loss.ROUNDING);
+                yield limit(
+                        type,
+                        Loss.ROUNDING,
+                        eachNumber(number -> fits.keeps(number.getBytes(UTF_8), 0, number.length())));
+            }
+            case "seg" ->
+                limit(
+                        type,
+                        Loss.ROUNDING,
+                        eachNumber(number ->
+                                new BigDecimal(number).stripTrailingZeros().precision() <= DIGITS_IN_A_SEGMENT));
+            case "tsvector" -> limit(type, Loss.LENGTH, ofText(ScalarLimits::hasPositionsInRange));
             default -> Limit.NONE;
         };
+    }
+
+    private static Limit both(Limit first, Limit second) {
+        return (text, from, to) -> {
+            first.check(text, from, to);
+            second.check(text, from, to);
+        };
+    }
+
+    private static Test ofText(Predicate<String> keeps) {
+        return (text, from, to) -> keeps.test(new String(text, from, to - from, UTF_8));
+    }
+
+    private static Test eachNumber(Predicate<String> keeps) {
+        return ofText(
+                text -> NUMBER.matcher(text).results().map(MatchResult::group).allMatch(keeps));
+    }
+
+    /** The server wraps a number that is out of range, and for some of these types reads 010 as 8 and a word as 0. */
+    private static Limit unsigned(int bits) {
+        return Limit.of(
+                text -> UNSIGNED.matcher(text).matches() && new BigInteger(text).bitLength() <= bits,
+                "is not a whole number from 0 to "
+                        + BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE) + ".");
+    }
+
+    /** The server skips a separator of thousands wherever it stands, so that 1,5 is 15. No digit at all is 0. */
+    private Limit amount() {
+        String separator = "[^\\d" + Pattern.quote(server.moneyPoint()) + "]";
+        Pattern shortLastGroup = Pattern.compile("\\d" + separator + "\\d{1,2}+(?!\\d|" + separator + "\\d)");
+        return Limit.of(
+                text -> NUMBER.matcher(text).find()
+                        && !shortLastGroup.matcher(text).find(),
+                "is not an amount such as 1234" + server.moneyPoint() + "50.");
+    }
+
+    private static boolean hasEachKeyOnce(String hstore) {
+        Set<String> keys = new HashSet<>();
+        return HSTORE_PAIR
+                .matcher(hstore)
+                .results()
+                .allMatch(pair -> keys.add(pair.group(1).replaceAll("(?s)\\\\(.)|\"", "$1")));
+    }
+
+    private static boolean hasPositionsInRange(String tsvector) {
+        return POSITIONS
+                .matcher(tsvector)
+                .results()
+                .filter(found -> found.group(1) != null)
+                .map(found -> found.group(1).split("\\D+"))
+                .allMatch(positions -> positions.length <= MOST_POSITIONS
+                        && Stream.of(positions)
+                                .allMatch(position -> new BigInteger(position).compareTo(LAST_POSITION) <= 0));
     }
 
     private Limit limit(Declared type, Loss loss, Test test) {

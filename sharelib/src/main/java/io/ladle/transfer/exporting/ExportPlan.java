@@ -70,7 +70,7 @@ record ExportPlan(
         if (request.staging().ending() == StagingChoice.Ending.PUBLISH
                 && userTable != null
                 && !request.change().hasSql()) {
-            Migration.checkColumns(userTable, staged, target.table());
+            Migration.checkColumns(database.sink(), userTable, staged, target.table());
         }
         if (request.change().isKeyed()) {
             List<String> keys = request.change().match(target.table(), staged).keys();

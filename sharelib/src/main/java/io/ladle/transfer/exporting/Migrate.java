@@ -161,7 +161,7 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
             discard(database, found);
             return summary.of(earlier.get());
         }
-        StagedRows rows = rows(found, change);
+        StagedRows rows = rows(database, found, change);
         Locator locator = Locator.inTables(database.publisher().staging(), rows);
         Published published = publication.publish(
                 granularity -> new Migration(order, database, rows)
@@ -196,7 +196,7 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
         return earlier.orElse(new Published(Totals.NONE, Published.When.NOW));
     }
 
-    private StagedRows rows(Found found, Change change) throws SQLException {
+    private StagedRows rows(Database database, Found found, Change change) throws SQLException {
         List<Table> tables = found.stages().find(found.tables());
         Table first = tables.get(0);
         List<String> names = request.columns().isEmpty()
@@ -207,7 +207,7 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
                 : request.columns();
         Schema columns = first.schema().select(names);
         if (!change.hasSql()) {
-            Migration.checkColumns(first, columns, found.target());
+            Migration.checkColumns(database.sink(), first, columns, found.target());
         }
         return StagedRows.all(tables, columns);
     }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Types that PostgreSQL would round or cut without a word. */
@@ -50,6 +51,15 @@ class PostgresLossTest extends ExportFixture {
             interval        | 1 mon -00:00:00.000001    | 00:00:00.0000001         | time     | 00:00:00
             interval(0)     | 1.5 hours                 | 1.5 seconds              | time     | 00:00:02
             interval day    | 1 year 2 days             | 2 days 03:00:00          | time     | 2 days
+            interval hour   | 5 hours                   | 3600                     | time     | 3600:00:00
+            timetz          | 10:00:00+02               | 2024-01-31 10:00:00+02   | time     | 10:00:00+02
+            jsonb           | {"a":{"a":1},"b":{"a":2}} | [{"a":1,"\\u0061":2}]    | ambiguity | [{"a": 2}]
+            jsonb[]         | {1}                       | {"{\\"a\\":1,\\"a\\":2}"} | ambiguity | {"{\\"a\\": 2}"}
+            hstore          | a=>"b=>1, a=>2", b=>a     | a=>1, "a"=>1             | ambiguity | "a"=>"1"
+            point           | (0.1,-1.5e300)            | (9007199254740993,1)     | rounding | (9.007199254740992e+15,1)
+            cube            | (1,2),(3,4)               | (9007199254740993)       | rounding | (9.007199254740992e+15)
+            seg             | 1.5..2.5                  | 1.23456789               | rounding | 1.23457
+            tsvector        | 'a:99999':1A,16383 b      | a:20000                  | length   | 'a':16383
             interval year[] | {P2Y,"24 mons"}           | {P14M}                   | time     | {"1 year"}
             """.lines()
             .map(line -> Stream.of(line.split("\\|")).map(String::strip).toList())
@@ -63,6 +73,7 @@ class PostgresLossTest extends ExportFixture {
     @BeforeEach
     void createTypes() {
         database.execute(
+                "CREATE EXTENSION hstore; CREATE EXTENSION cube; CREATE EXTENSION seg",
                 "CREATE DOMAIN price AS numeric(5,2)",
                 "CREATE DOMAIN prices AS numeric(5,2)[]",
                 "CREATE TYPE pricerange AS RANGE (subtype = price)",
@@ -100,7 +111,7 @@ class PostgresLossTest extends ExportFixture {
                     .anyMatch(reason -> expected.stream().allMatch(reason::contains));
         }
 
-        exportTo("typed", route, PIPES, "--replace", "--allow-loss", "rounding,time,length")
+        exportTo("typed", route, PIPES, "--replace", "--allow-loss", "rounding,time,length,ambiguity")
                 .succeeds();
         for (int index = 0; index < CASES.size(); index++) {
             assertThat(database.rows("SELECT format('%s', c" + index + "_) FROM typed WHERE id = " + index))
@@ -147,6 +158,29 @@ class PostgresLossTest extends ExportFixture {
         assertThat(exportTo("amounts", Route.STAGED, PIPES, "--staging-table", "loose")
                         .failsWith(1))
                 .contains("column v", "numeric(5,2)[]", "--migrate-sql");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        oid     | 4294967295           | -1
+        oid[]   | {1}                  | {-1}
+        xid     | 10                   | 010
+        xid     | 0                    | 4294967297
+        cid     | 1                    | abc
+        xid8    | 18446744073709551615 | -1
+        tid     | (1,1)                | (-1,1)
+        money[] | {"$1,500.00"}        | {"1,5"}
+        money[] | {$0.00}              | {""}
+        """)
+    void aSpellingThatTheServerWouldMisreadIsRefused(String type, String good, String misread) {
+        database.execute("CREATE TABLE typed (id int, v " + type + ")");
+        file("a", "1|" + good, "2|" + misread);
+
+        assertThat(exportTo("typed", Route.STREAM, PIPES, "--max-rejects", 1)
+                        .succeeds()
+                        .err())
+                .contains("line 2, column v");
+        assertThat(database.rows("SELECT v::text FROM typed")).containsExactly(good);
     }
 
     @Test

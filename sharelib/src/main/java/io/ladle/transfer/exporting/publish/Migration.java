@@ -4,6 +4,7 @@ import io.ladle.database.Changes;
 import io.ladle.database.Database;
 import io.ladle.database.Match;
 import io.ladle.database.Publisher;
+import io.ladle.database.Sink;
 import io.ladle.database.SqlCounts;
 import io.ladle.database.StagedRows;
 import io.ladle.database.Staging;
@@ -38,18 +39,25 @@ public record Migration(Order order, Database database, StagedRows rows) {
      *
      * @param staged the loaded columns of that table
      */
-    public static void checkColumns(Table staging, Schema staged, Table target) {
+    public static void checkColumns(Sink sink, Table staging, Schema staged, Table target) {
         for (Column column : staged.columns()) {
             int index = target.schema().names().indexOf(column.name());
-            if (index < 0 || !fits(column, target.schema().column(index))) {
+            if (index < 0
+                    || !fits(column, target.schema().column(index))
+                    || !(isLadles(staging)
+                            || sink.takesUnchanged(column, target.schema().column(index)))) {
                 throw new FailureException("The column " + column.name() + " of " + staging.name() + " is "
-                        + column.databaseType() + ", and " + target.name()
+                        + declared(column) + ", and " + target.name()
                         + (index < 0
                                 ? " has none of that name"
-                                : " has it as " + target.schema().column(index).databaseType())
+                                : " has it as " + declared(target.schema().column(index)))
                         + ". Make the tables alike, or say how to convert the rows with --migrate-sql.");
             }
         }
+    }
+
+    private static String declared(Column column) {
+        return column.databaseType() + (column.nullable() ? "" : " NOT NULL");
     }
 
     /** Only its name tells the limits of a type that travels as text, or of a decimal with a negative scale. */

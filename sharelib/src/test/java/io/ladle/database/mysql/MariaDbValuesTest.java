@@ -1,0 +1,150 @@
+package io.ladle.database.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ladle.testing.Cli;
+import io.ladle.testing.MariaDbServer;
+import io.ladle.testing.TestDatabase;
+import io.ladle.transfer.exporting.ExportFixture;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Values that MariaDB would store as something else, on each path that a row can take. */
+class MariaDbValuesTest extends ExportFixture {
+    private static final List<String> PIPES = List.of("--input-fields-terminated-by", "|");
+    private static final List<String> UPSERT = List.of("--update-key", "id", "--update-mode", "allowinsert");
+
+    @Override
+    protected TestDatabase newDatabase() {
+        return MariaDbServer.shared().newDatabase();
+    }
+
+    /** A load, a staged move, statements for each row, and calls. */
+    private void eachPath(List<Object> flags, Consumer<Cli.Result> check) {
+        List<List<Object>> paths = List.of(
+                List.of("--table", "typed"),
+                List.of("--table", "typed", UPSERT, "--route", "staged"),
+                List.of("--table", "typed", UPSERT, "--route", "stream"),
+                List.of("--call", "take"));
+        for (List<Object> path : paths) {
+            database.execute("DELETE FROM typed");
+            check.accept(Cli.ladle("export", database.flags(), "--export-dir", input, PIPES, path, flags));
+        }
+    }
+
+    private void createTyped(String type) {
+        database.execute(
+                "CREATE TABLE typed (id INT PRIMARY KEY, v " + type + ", loaded DATETIME DEFAULT NOW())",
+                "CREATE PROCEDURE take (id INT, v " + type + ") INSERT INTO typed (id, v) VALUES (id, v)");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            ENUM('10','20','30') | 20    | 2      |           |
+            SET('10','20','30')  | 10,30 | 3      |           |
+            SET('10','20','30')  | ""    | 0      |           |
+            ENUM('2','1')        | 1     | 01     |           |
+            YEAR                 | 2155  | 69     |           |
+            ENUM('é','it''s,a')  | it's,a | E     | ambiguity | é
+            SET('a','b')         | a,b   | a,B    | ambiguity | a,b
+            DOUBLE(7,2)          | 1.25  | 1.006  | rounding  | 1.01
+            BINARY(2)            | 61 62 | 61     | length    |
+            """)
+    void aValueThatWouldChangeIsRefusedUntilItsAdviceIsFollowed(
+            String type, String good, String bad, String loss, String stored) {
+        createTyped(type);
+        file("a", "id|v", "1|" + good, "2|" + bad);
+
+        eachPath(List.of(), result -> {
+            assertThat(result.failsWith(1)).contains("line 3, column v");
+            assertThat(result.err().contains("--allow-loss")).isEqualTo(loss != null);
+        });
+        eachPath(List.of("--max-rejects", 1), result -> {
+            result.succeeds();
+            assertThat(database.rows("SELECT CONVERT(v, CHAR) FROM typed"))
+                    .containsExactly(type.startsWith("BINARY") ? "ab" : good);
+        });
+        if (loss != null) {
+            eachPath(List.of("--allow-loss", loss), result -> {
+                result.succeeds();
+                assertThat(database.rows("SELECT CONVERT(v, CHAR) FROM typed WHERE id = 2"))
+                        .containsExactly(Objects.requireNonNullElse(stored, "a\0"));
+            });
+        }
+    }
+
+    @Test
+    void aTwoDigitYearKeepsItsCentury() {
+        database.execute("CREATE TABLE typed (v YEAR(2))");
+        file("a", "1970", "69", "1969");
+
+        assertThat(exportTo("typed", Route.STREAM).failsWith(1)).contains("line 3", "another year");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            VARCHAR(5)     | ENUM('10','20')    | 2
+            SMALLINT       | YEAR               | 69
+            DOUBLE         | DOUBLE(7,2)        | 1.006
+            TIMESTAMP NULL | TIMESTAMP NOT NULL | null
+            """)
+    void aLooserStagingTableIsNoWayRound(String staged, String target, String value) {
+        database.execute("CREATE TABLE typed (v " + target + ")", "CREATE TABLE loose (v " + staged + ")");
+        file("a", value);
+
+        assertThat(exportTo("typed", Route.STAGED, "--staging-table", "loose").failsWith(1))
+                .contains("column v", "--migrate-sql");
+    }
+
+    @Test
+    void bothInstantsOfARepeatedHourArriveAndADefaultOfNowIsTheServersTime() {
+        createTyped("TIMESTAMP");
+        file("a", "id|v", "1|2024-11-03 08:30:00", "2|2024-11-03 09:30:00");
+
+        eachPath(List.of(), result -> {
+            result.succeeds();
+            assertThat(database.rows("SELECT UNIX_TIMESTAMP(v) FROM typed ORDER BY id"))
+                    .containsExactly("1730622600", "1730626200");
+            assertThat(database.count("typed WHERE ABS(TIMESTAMPDIFF(MINUTE, loaded, NOW())) < 10"))
+                    .isEqualTo(2);
+        });
+    }
+
+    @Test
+    void andStayApartWhenTheyAreMovedFromSeveralStagingTablesAsKeys() {
+        database.execute("CREATE TABLE typed (v TIMESTAMP PRIMARY KEY, n INT)");
+        file("a", "2024-11-03 08:30:00,1");
+        file("b", "2024-11-03 09:30:00,2");
+
+        for (int run = 0; run < 2; run++) {
+            assertThat(exportTo("typed", Route.STAGED, "--update-key", "v", "--update-mode", "allowinsert")
+                            .rows())
+                    .isEqualTo(2);
+            assertThat(database.rows("SELECT UNIX_TIMESTAMP(v) FROM typed ORDER BY n"))
+                    .containsExactly("1730622600", "1730626200");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--as-textfile", "--as-parquetfile", "--as-avrodatafile", "--as-orcfile"})
+    void aDayThatNoCalendarHasBecomesNullWhenTheAdviceIsFollowed(String format) {
+        database.execute(
+                "CREATE TABLE odd (id INT PRIMARY KEY, at DATETIME NOT NULL, day DATE NOT NULL)",
+                "INSERT INTO odd VALUES (1, '0000-00-00 07:15:00', '2020-00-15'), (2, '2020-02-00', '2020-02-03')",
+                "CREATE TABLE copy (id INT, at DATETIME, day DATE)");
+        input = directory.resolve("odd");
+        List<Object> importing =
+                List.of("import", database.readOnly().flags(), "--table", "odd", format, "--target-dir", input);
+
+        assertThat(Cli.ladle(importing).failsWith(1)).contains("--allow-loss range");
+        Cli.ladle(importing, "--allow-loss", "range").succeeds();
+
+        exportTo("copy", Route.STREAM).succeeds();
+        assertThat(database.rows("SELECT * FROM copy ORDER BY id")).containsExactly("1|NULL|NULL", "2|NULL|2020-02-03");
+    }
+}
