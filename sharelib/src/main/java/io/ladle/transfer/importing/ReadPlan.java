@@ -23,6 +23,7 @@ import io.ladle.transfer.task.Job;
 import io.ladle.transfer.task.Runner;
 import io.ladle.transfer.task.Task;
 import io.ladle.transfer.task.ThreadRunner;
+import io.ladle.transfer.task.YarnRunner;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -54,8 +55,11 @@ record ReadPlan(
         Selection body = scope.body();
         Estimate estimate = body == null ? new Estimate(0, 0) : source.estimate(body);
         Runner runner = Runner.choose(run, estimate.bytes(), target);
-        Splitting splitting = new Splitting(
-                runner.tasksFor(estimate.bytes()), rows.splitBy(), rows.boundaryQuery(), scope.keyRange());
+        int readers = runner.tasksFor(estimate.bytes());
+        if (!(runner instanceof YarnRunner)) {
+            readers = Math.min(readers, estimate.readersThatFit());
+        }
+        Splitting splitting = new Splitting(readers, rows.splitBy(), rows.boundaryQuery(), scope.keyRange());
         Shares divided =
                 body == null ? new Shares(List.of(List.of()), "one reader") : source.split(body, snapshot, splitting);
 

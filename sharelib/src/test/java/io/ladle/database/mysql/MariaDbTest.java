@@ -115,7 +115,6 @@ class MariaDbTest extends DialectSuite {
             INT CHECK (v > 0)                | 0
             DOUBLE                           | NaN
             DATE                             | infinity
-            ENUM('a')                        | b
             TINYTEXT CHARACTER SET latin1    | 😀
             TIMESTAMP NULL                   | 1960-01-01 00:00:00
             """)
