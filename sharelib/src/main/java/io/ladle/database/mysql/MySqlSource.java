@@ -91,11 +91,7 @@ final class MySqlSource extends JdbcSource {
 
     @Override
     public RowReader read(String query, Schema schema) throws SQLException {
-        if (query.contains(MySqlSyntax.IN_UTC)) {
-            mysql.useUtc();
-        } else {
-            mysql.useServersZone();
-        }
+        mysql.useZoneFor(query);
         return TextRows.read(mysql, exactly(query, schema), schema);
     }
 

@@ -8,14 +8,19 @@ import io.ladle.row.BadValueException;
 import io.ladle.row.Column;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowBatch;
+import io.ladle.row.Special;
 import io.ladle.row.Values;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Backticks, and constants that mean the same in every SQL mode. */
 final class MySqlSyntax extends JdbcSyntax {
-    /** Marks a query that compares a TIMESTAMP with a constant of Ladle's, and so has to run in UTC. */
+    /** Marks a constant beyond the range of FROM_UNIXTIME, whose query has to run in UTC. */
     static final String IN_UTC = "/* ladle: UTC */";
+
+    /** Finds the whole seconds of each other instant that Ladle has put into a query. */
+    static final Pattern INSTANT = Pattern.compile("/\\* ladle \\*/ FROM_UNIXTIME\\((\\d+)");
 
     private static final String NAME = "|`[^`]*+`";
     private static final String COMMENT = "(?:#|--(?=\\s|$))[^\\r\\n]*+|/\\*(?![!+]|M!).*?\\*/";
@@ -71,8 +76,19 @@ final class MySqlSyntax extends JdbcSyntax {
                 MySqlTypes.isBit(column) ? "CAST(0x" + hex(value) + " AS UNSIGNED)" : super.constant(column, value);
             case DATE, TIMESTAMP -> string(Values.text(value, 0, 0));
             case TIME -> "CAST(" + string(Values.text(value, 0, 0)) + " AS TIME(6))";
-            case ZONED_TIMESTAMP -> IN_UTC + " " + string(utcWallClock(value));
+            case ZONED_TIMESTAMP -> instant(value);
             default -> super.constant(column, value);
         };
+    }
+
+    private String instant(RowBatch value) {
+        long seconds = value.longAt(0, 0);
+        if (seconds == Special.ZERO_DATE) {
+            return string(utcWallClock(value));
+        }
+        if (seconds < 1 || seconds > Integer.MAX_VALUE) {
+            return IN_UTC + " " + string(utcWallClock(value));
+        }
+        return String.format(Locale.ROOT, "/* ladle */ FROM_UNIXTIME(%d.%06d)", seconds, value.nanosAt(0, 0) / 1000);
     }
 }

@@ -147,4 +147,27 @@ class MariaDbValuesTest extends ExportFixture {
         exportTo("copy", Route.STREAM).succeeds();
         assertThat(database.rows("SELECT * FROM copy ORDER BY id")).containsExactly("1|NULL|NULL", "2|NULL|2020-02-03");
     }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 7})
+    void aConditionMeansTheSameHoweverInstantsAreSplit(int readers) {
+        // Every ten minutes of 2024-11-03 in Los Angeles, which has 25 hours, and of the day before.
+        database.execute(
+                "CREATE TABLE events (at TIMESTAMP PRIMARY KEY, day DATE, n INT)",
+                "SET time_zone = '+00:00'",
+                "INSERT INTO events SELECT FROM_UNIXTIME(1730530800 + 600 * seq), IF(seq < 144, '2024-11-02', '2024-11-03'), seq FROM seq_0_to_293");
+        List<Object> importing = List.of("import", database.readOnly().flags(), "--table", "events", "-m", readers);
+
+        assertThat(Cli.ladle(
+                                importing,
+                                "--where",
+                                "DATE(at) = day AND n NOT BETWEEN 150 AND 161",
+                                "--target-dir",
+                                directory.resolve("days"))
+                        .rows())
+                .isEqualTo(282);
+        assertThat(Cli.ladle(importing, "--where", "n BETWEEN 146 AND 165", "--target-dir", directory.resolve("night"))
+                        .rows())
+                .isEqualTo(20);
+    }
 }
