@@ -3,11 +3,11 @@ package io.ladle.database.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.row.BadValueException;
+import io.ladle.row.CheckedWriter;
 import io.ladle.row.Kind;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowWriter;
 import io.ladle.row.Values;
-import java.io.IOException;
 import java.util.List;
 
 /** What the rows of one load are held to, with one limit for each column. */
@@ -17,28 +17,16 @@ public record Limits(List<Limit> byColumn) {
         if (byColumn.stream().allMatch(Limit.NONE::equals)) {
             return writer;
         }
-        return new RowWriter() {
-            @Override
-            public void write(RowBatch batch) throws IOException {
-                for (int column = 0; column < byColumn.size(); column++) {
-                    Limit limit = byColumn.get(column);
-                    for (int row = 0; row < batch.size() && !limit.equals(Limit.NONE); row++) {
-                        check(limit, batch, row, column);
-                    }
-                }
-                writer.write(batch);
-            }
+        return new CheckedWriter(this::check, writer);
+    }
 
-            @Override
-            public long finish() throws IOException {
-                return writer.finish();
+    private void check(RowBatch batch) {
+        for (int column = 0; column < byColumn.size(); column++) {
+            Limit limit = byColumn.get(column);
+            for (int row = 0; row < batch.size() && !limit.equals(Limit.NONE); row++) {
+                check(limit, batch, row, column);
             }
-
-            @Override
-            public void close() throws IOException {
-                writer.close();
-            }
-        };
+        }
     }
 
     private static void check(Limit limit, RowBatch batch, int row, int column) {

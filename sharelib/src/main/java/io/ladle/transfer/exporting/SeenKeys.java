@@ -2,6 +2,7 @@ package io.ladle.transfer.exporting;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ladle.row.CheckedWriter;
 import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.RowBatch;
@@ -10,7 +11,6 @@ import io.ladle.row.Schema;
 import io.ladle.row.Values;
 import io.ladle.transfer.Report;
 import io.ladle.transfer.exporting.publish.KeyedRows;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Arrays;
@@ -42,23 +42,7 @@ final class SeenKeys {
 
     /** The same row may be written again, as happens in the search for one that was refused. */
     RowWriter guard(RowWriter writer) {
-        return new RowWriter() {
-            @Override
-            public void write(RowBatch batch) throws IOException {
-                IntStream.range(0, batch.size()).forEach(row -> check(batch, row));
-                writer.write(batch);
-            }
-
-            @Override
-            public long finish() throws IOException {
-                return writer.finish();
-            }
-
-            @Override
-            public void close() throws IOException {
-                writer.close();
-            }
-        };
+        return new CheckedWriter(batch -> IntStream.range(0, batch.size()).forEach(row -> check(batch, row)), writer);
     }
 
     private void check(RowBatch batch, int row) {
