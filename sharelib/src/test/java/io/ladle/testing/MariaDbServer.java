@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.awaitility.Awaitility;
 
-/** A private MariaDB server on a free loopback port, in the time zone of Los Angeles. It ends with the JVM at the latest. */
+/** A private MariaDB server on a free loopback port. It ends with the JVM at the latest. */
 public final class MariaDbServer implements AutoCloseable {
     public static final String SUPERUSER = "admin";
 
@@ -100,7 +100,7 @@ public final class MariaDbServer implements AutoCloseable {
     }
 
     /**
-     * A server of the caller's own, which does not wait for the disk.
+     * A server of the caller's own, in the time zone of Los Angeles, which does not wait for the disk.
      *
      * @param options more options of mariadbd, such as {@code --local-infile=0}
      */
@@ -177,7 +177,10 @@ public final class MariaDbServer implements AutoCloseable {
         command.addAll(arguments);
         command.addAll(options);
         ProcessBuilder builder = new ProcessBuilder(command);
-        builder.environment().put("TZ", "America/Los_Angeles");
+        if (!options.isEmpty()) {
+            // Only a server with stock settings has no options, and it keeps the machine's zone too.
+            builder.environment().put("TZ", "America/Los_Angeles");
+        }
         return builder.redirectErrorStream(true)
                 .redirectOutput(home.resolve("log").toFile())
                 .start();
