@@ -53,6 +53,12 @@ public interface Changes {
     SqlCounts run(String sql, StagedRows rows) throws SQLException;
 
     /**
+     * Refuses loaded values that the database would hand out again unnoticed, because {@link #advanceIdentities} is
+     * beyond this role and no key would object.
+     */
+    default void checkIdentities(Table target, Schema loaded) throws SQLException {}
+
+    /**
      * Makes the database number new rows above the values that were loaded into these columns. It is called after the
      * commit, so it may run DDL, and the caller commits again.
      */

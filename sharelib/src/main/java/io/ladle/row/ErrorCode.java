@@ -49,6 +49,7 @@ public enum ErrorCode {
     STATE_MISMATCH("state-mismatch"),
     REPLACE_CASCADES("replace-cascades"),
     REPLACE_INCOMPLETE("replace-incomplete"),
+    SEQUENCE_BEHIND("sequence-behind"),
 
     STORE_UNSUPPORTED("store-unsupported"),
     RECORD_DAMAGED("record-damaged"),

@@ -11,6 +11,8 @@ import io.ladle.database.jdbc.JdbcChanges;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.Session;
 import io.ladle.database.jdbc.StagedSql;
+import io.ladle.row.ErrorCode;
+import io.ladle.row.FailureException;
 import io.ladle.row.Schema;
 import java.sql.SQLException;
 import java.util.List;
@@ -36,6 +38,10 @@ final class PostgresChanges extends JdbcChanges {
         WHERE contype = 'f' AND confdeltype IN ('c', 'n', 'd') AND confrelid IN (SELECT relation FROM reached)
           AND conrelid NOT IN (SELECT relation FROM reached WHERE whole)
         ORDER BY 1, 2""";
+
+    private static final String SEQUENCE_OUT_OF_REACH = """
+        SELECT name FROM pg_get_serial_sequence(?, ?) name
+        WHERE NOT (has_sequence_privilege(name, 'SELECT') AND has_sequence_privilege(name, 'UPDATE'))""";
 
     private final Server server;
 
@@ -118,6 +124,32 @@ final class PostgresChanges extends JdbcChanges {
     @Override
     protected String overriding() {
         return server.isAtLeast(1000) ? "OVERRIDING SYSTEM VALUE" : "";
+    }
+
+    @Override
+    public void checkIdentities(Table target, Schema loaded) throws SQLException {
+        String table = syntax.quote(target.name());
+        for (String column : identities(target, loaded)) {
+            if (target.uniqueColumns().contains(column)) {
+                continue;
+            }
+            for (String sequence : session.strings(SEQUENCE_OUT_OF_REACH, table, column)) {
+                if (!isKnownToBeAhead(sequence, "SELECT max(" + syntax.quote(column) + ") FROM " + table)) {
+                    throw new FailureException(
+                            ErrorCode.SEQUENCE_BEHIND,
+                            "The input fills " + column
+                                    + ", and this role cannot move its sequence past those values, so later rows of "
+                                    + target.name()
+                                    + " could repeat them. The target is unchanged. GRANT SELECT, UPDATE ON SEQUENCE "
+                                    + sequence + " to the role, or leave the column out with --columns.");
+                }
+            }
+        }
+    }
+
+    private boolean isKnownToBeAhead(String sequence, String greatest) throws SQLException {
+        String query = "SELECT 1 WHERE pg_sequence_last_value(" + syntax.string(sequence) + ") >= (" + greatest + ")";
+        return !session.attempt(() -> session.strings(query)).orElse(List.of()).isEmpty();
     }
 
     /** A sequence only moves forward here. One that counts down has a next value far below, and is left alone. */

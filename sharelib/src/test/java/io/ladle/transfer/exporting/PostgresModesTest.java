@@ -7,6 +7,7 @@ import io.ladle.testing.TestDatabase;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -106,5 +107,23 @@ class PostgresModesTest extends ExportModesSuite {
 
         assertThat(export(Route.STREAM, "--migrate-sql", sql).failsWith(2)).contains("transaction");
         assertThat(items()).hasSize(1);
+    }
+
+    @Test
+    void aSequenceThatWouldRepeatLoadedNumbersUnnoticedNeedsItsGrant() {
+        database.execute("CREATE TABLE events (id serial)", "REVOKE ALL ON events_id_seq FROM " + database.user());
+        file("a", "1", "2");
+        String grant = "GRANT SELECT, UPDATE ON SEQUENCE public.events_id_seq";
+
+        assertThat(exportTo("events", Route.STREAM).failsWith(1)).contains(grant);
+        assertThat(database.count("events")).isZero();
+
+        database.execute(grant + " TO " + database.user());
+        exportTo("events", Route.STREAM).succeeds();
+        assertThat(database.rows("INSERT INTO events DEFAULT VALUES RETURNING id"))
+                .containsExactly("3");
+
+        database.execute("REVOKE UPDATE ON events_id_seq FROM " + database.user());
+        assertThat(exportTo("events", Route.STREAM).rows()).isEqualTo(2);
     }
 }

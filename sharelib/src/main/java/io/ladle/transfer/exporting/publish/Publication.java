@@ -157,6 +157,9 @@ public final class Publication {
             return overtaken(e);
         }
         Replacement.requireRows(order, applied.totals().rows(), applied.rejects());
+        if (applied.totals().tally().inserted() > 0 && !order.change().hasSql()) {
+            database.publisher().changes().checkIdentities(order.target().table(), applied.columns());
+        }
         String rejectDirectory =
                 order.rejectDirectory(applied.rejects()).map(Path::toString).orElse("");
         Totals totals = applied.totals().withRejectDirectory(rejectDirectory);
