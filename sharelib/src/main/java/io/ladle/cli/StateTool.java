@@ -66,7 +66,8 @@ final class StateTool implements Tool {
 
     @Option(
             names = "--rebind",
-            description = "set: keep the position for a renamed table, a changed query or a merge's other directory.")
+            description =
+                    "set: keep the position for a renamed table, a changed query, another server or a merge's other directory.")
     boolean rebind;
 
     @Override
@@ -87,7 +88,7 @@ final class StateTool implements Tool {
             throw new FailureException("There is no state in " + stateLog + ".");
         }
         if (verb == Verb.HISTORY) {
-            return StateView.history(stateLog.history());
+            return StateView.history(stateLog);
         }
         if (verb != Verb.SHOW) {
             stateLog.settle(new DirectoryRecovery(call.conf()));
@@ -117,7 +118,7 @@ final class StateTool implements Tool {
         if (nextChunk != null) {
             position = position.withNextChunk(positive("--next-chunk", nextChunk));
         }
-        return rebind ? position.withSubject(null) : position;
+        return rebind ? position.unbound() : position;
     }
 
     private static Position adopt(Position position, Path file, Call call) throws IOException {

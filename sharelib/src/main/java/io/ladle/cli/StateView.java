@@ -1,19 +1,21 @@
 package io.ladle.cli;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ladle.state.Cursor;
 import io.ladle.state.Delivery;
 import io.ladle.state.Portion;
 import io.ladle.state.Position;
+import io.ladle.state.StateLog;
 import io.ladle.state.StateRecord;
 import io.ladle.state.Subject;
 import io.ladle.store.Json;
 import io.ladle.transfer.Report;
+import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** A state, for people and as JSON. */
 final class StateView {
@@ -34,12 +36,11 @@ final class StateView {
         return new Report(String.join("\n", lines), data(record));
     }
 
-    static Report history(List<StateRecord> records) {
+    static Report history(StateLog stateLog) throws IOException {
+        List<Report> steps = stateLog.history(record -> new Report(step(record), data(record)));
         ObjectNode data = Json.object();
-        ArrayNode steps = data.putArray("history");
-        records.forEach(record -> steps.add(data(record)));
-        return new Report(
-                String.join("\n", records.stream().map(StateView::step).toList()), data);
+        data.putArray("history").addAll(steps.stream().map(Report::data).toList());
+        return new Report(steps.stream().map(Report::text).collect(Collectors.joining("\n")), data);
     }
 
     private static String next(Cursor cursor) {
@@ -81,8 +82,12 @@ final class StateView {
             return start + "next rows " + next(record.position().cursor());
         }
         Portion portion = delivery.portion();
-        return start + "keys " + portion.startIndex() + " to " + portion.endIndex()
+        return start
+                + (portion.endIndex().isEmpty()
+                        ? "no new keys"
+                        : "keys " + portion.startIndex() + " to " + portion.endIndex())
                 + (record.event() == StateRecord.Event.DONE ? ", " + Report.count(delivery.rows(), "row") : "")
+                + (portion.lateRows() > 0 ? String.format(Locale.ROOT, ", %,d late", portion.lateRows()) : "")
                 + (delivery.repeat() ? ", again," : "") + " into " + delivery.output();
     }
 
@@ -109,6 +114,7 @@ final class StateView {
                     .put("startIndex", delivery.portion().startIndex())
                     .put("endIndex", delivery.portion().endIndex())
                     .put("rows", delivery.rows())
+                    .put("lateRows", delivery.portion().lateRows())
                     .put("output", delivery.output().toString());
         }
         return data;

@@ -6,6 +6,7 @@ import io.ladle.row.Schema;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
@@ -35,17 +36,37 @@ public interface Source {
 
     long count(Selection selection) throws SQLException;
 
+    /** How many different values a column has. */
+    long countKeys(Selection selection, Column key) throws SQLException;
+
     /** The n-th smallest value of a column, counting from 1 and leaving out NULLs. On an index it costs n steps. */
     Optional<String> nthKey(Selection selection, Column key, long n) throws SQLException;
+
+    /** As {@link #nthKey}, from the other end. */
+    Optional<String> nthGreatestKey(Selection selection, Column key, long n) throws SQLException;
 
     Optional<String> greatestKey(Selection selection, Column key) throws SQLException;
 
     /** The server's clock. */
     Instant now() throws SQLException;
 
+    /** The zone that the server's own clock is in now, if it tells. It ends the open transaction. */
+    Optional<ZoneId> zone() throws SQLException;
+
+    /** What tells this server from others, with no secret in it; empty if nothing does. It ends the open transaction. */
+    String server() throws SQLException;
+
+    /** Whether this is the server that gave that answer to {@link #server}, or provably a replica or successor of it. */
+    boolean holdsDataOf(String server) throws SQLException;
+
+    KeySupply keySupply(Table table, Column key) throws SQLException;
+
+    /** Whether this connection sees the same rows in each query after {@link #snapshot}, even if others cannot. */
+    boolean repeatsReads();
+
     /**
      * Waits for the end of every transaction that is open now and that may yet commit a row with a key at or below
-     * those visible now.
+     * those visible now. Only an increment without a state needs that.
      */
     OpenWriters awaitWriters(Selection selection, Column key, Duration patience) throws SQLException;
 }

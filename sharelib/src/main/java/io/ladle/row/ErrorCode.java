@@ -51,6 +51,9 @@ public enum ErrorCode {
     REPLACE_INCOMPLETE("replace-incomplete"),
     SEQUENCE_BEHIND("sequence-behind"),
 
+    SERVER_MISMATCH("server-mismatch"),
+    MARK_AHEAD("mark-ahead"),
+    ROWS_CHANGED("rows-changed"),
     STORE_UNSUPPORTED("store-unsupported"),
     RECORD_DAMAGED("record-damaged"),
     RECORD_TOO_NEW("record-too-new");

@@ -27,7 +27,8 @@ final class PositionJson {
                 .put("nextChunk", position.nextChunk())
                 .put("rowsDelivered", position.rowsDelivered())
                 .put("rowsLeft", position.rowsLeft())
-                .put("settledKey", position.settledKey());
+                .put("server", position.server());
+        AccountJson.put(json, position.account());
     }
 
     static void put(ObjectNode json, Portion portion) {
@@ -37,6 +38,8 @@ final class PositionJson {
                 .put("rowsLeft", portion.rowsLeft());
         put(json.putObject("from"), portion.from());
         put(json.putObject("to"), portion.to());
+        AccountJson.put(json, portion.picks());
+        AccountJson.put(json, portion.account());
     }
 
     static Portion portion(JsonNode json) {
@@ -46,7 +49,9 @@ final class PositionJson {
                 cursor(json.required("to")),
                 Json.text(json, "startIndex"),
                 Json.text(json, "endIndex"),
-                Json.number(json, "rowsLeft"));
+                Json.number(json, "rowsLeft"),
+                AccountJson.picks(json),
+                AccountJson.account(json));
     }
 
     static Position position(JsonNode json) {
@@ -56,15 +61,16 @@ final class PositionJson {
                         ? null
                         : new Subject(
                                 Json.text(subject, "rows"), Json.text(subject, "column"), Json.text(subject, "mode")),
+                json.has("server") ? Json.text(json, "server") : "",
                 cursor(json),
                 Json.number(json, "chunkSize"),
                 Json.number(json, "nextChunk"),
                 Json.number(json, "rowsDelivered"),
                 Json.number(json, "rowsLeft"),
-                Json.textOrNull(json, "settledKey"));
+                AccountJson.account(json));
     }
 
-    private static Cursor cursor(JsonNode json) {
+    static Cursor cursor(JsonNode json) {
         return new Cursor(
                 Json.textOrNull(json, "startIndex"),
                 Json.flag(json, "startInclusive"),
@@ -83,7 +89,7 @@ final class PositionJson {
                 Stream.generate(digests::get).limit(digests.remaining()).toList());
     }
 
-    private static ObjectNode put(ObjectNode json, Cursor cursor) {
+    static ObjectNode put(ObjectNode json, Cursor cursor) {
         json.put("startIndex", cursor.key()).put("startInclusive", cursor.inclusive());
         if (!cursor.atKey().isEmpty()) {
             put(json.putObject("seenAtStart"), cursor.atKey());

@@ -4,23 +4,17 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * The rows with one key value that have been delivered. More rows with that value may arrive, and this tells them
- * from the old ones.
+ * The delivered rows with one key value, as a record of version 1 has them. The next run turns them into a {@link Bucket}.
  *
  * @param columns the columns that the digests cover
- * @param digests one for each row, ascending; none if there are more than {@link #MOST_DIGESTS} rows
+ * @param digests one for each row, ascending; none if the rows were only counted
  */
 public record Seen(long rows, List<String> columns, List<Long> digests) implements Serializable {
-    public static final int MOST_DIGESTS = 10_000;
     public static final Seen NONE = new Seen(0, List.of(), List.of());
 
     public Seen {
         columns = List.copyOf(columns);
         digests = digests.stream().sorted().toList();
-    }
-
-    public static Seen counted(long rows) {
-        return new Seen(rows, List.of(), List.of());
     }
 
     public boolean isEmpty() {

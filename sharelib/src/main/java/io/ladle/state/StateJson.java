@@ -44,7 +44,7 @@ public final class StateJson {
             runs.fieldNames().forEachRemaining(run -> recentRuns.put(run, Json.number(runs, run)));
             StateRecord.Event event =
                     StateRecord.Event.valueOf(Json.text(json, "event").toUpperCase(Locale.ROOT));
-            Delivery delivery = event == StateRecord.Event.SET ? null : delivery(json.required("delivery"));
+            Delivery delivery = event.hasDelivery() ? delivery(json.required("delivery")) : null;
             return new StateRecord(
                     number,
                     time(json),

@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -110,11 +111,16 @@ public final class StateLog {
         return newest.position();
     }
 
-    /** The records that are kept, oldest first. */
-    public List<StateRecord> history() throws IOException {
-        List<StateRecord> records = new ArrayList<>();
+    /** The number of the oldest record that is kept; 0 if there is none. */
+    long oldestNumber() throws IOException {
+        return log == null ? 0 : log.numbers().stream().findFirst().orElse(0L);
+    }
+
+    /** A summary of each record that is kept, oldest first. The records themselves may not fit in memory together. */
+    public <T> List<T> history(Function<StateRecord, T> summary) throws IOException {
+        List<T> records = new ArrayList<>();
         for (long number : log == null ? List.<Long>of() : log.numbers()) {
-            read(number).ifPresent(records::add);
+            read(number).map(summary).ifPresent(records::add);
         }
         return records;
     }
@@ -179,6 +185,11 @@ public final class StateLog {
         } else {
             append(Event.SET, position, null, newest.dataset(), newest.recentRuns());
         }
+    }
+
+    /** Records an account that a run has brought up to date without delivering anything. */
+    public void checked(Position position) throws IOException {
+        append(Event.CHECKED, position, null, newest.dataset(), newest.recentRuns());
     }
 
     /** As {@link #set}, with the user's word that the next run's directory has the rows so far. */

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One step in a state's history. The newest record is the whole state.
  *
- * @param delivery null for a step that a person took
+ * @param delivery null for a step that delivers nothing
  * @param dataset how the last delivery left its directory; null if that is not known
  * @param recentRuns for each recent run, by a digest of its id, the number of the record that says it is done
  */
@@ -29,8 +29,14 @@ public record StateRecord(
         DONE,
         /** It ended without a commit. */
         ABANDONED,
+        /** A run had nothing to deliver, and brought the account up to date. */
+        CHECKED,
         /** A person changed the position. */
         SET;
+
+        boolean hasDelivery() {
+            return this != CHECKED && this != SET;
+        }
 
         public boolean isUnderWay() {
             return this == CLAIMED || this == WRITTEN;

@@ -16,19 +16,27 @@ import io.ladle.row.RowBatch;
 import io.ladle.row.RowReader;
 import io.ladle.row.RowWriter;
 import io.ladle.row.Schema;
+import io.ladle.testing.Cli;
+import io.ladle.testing.DataFiles;
 import io.ladle.testing.MariaDbServer;
 import io.ladle.testing.Rows;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What every dialect must do. A database's test extends this, gives its type cases, and names each {@link Capability}
@@ -159,6 +167,36 @@ public abstract class DialectSuite extends SplitSuite {
 
         assertThat(estimate.rows()).isBetween(1000L, 4000L);
         assertThat(estimate.bytes()).isGreaterThan(estimate.rows());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"id", "batch", "changed"})
+    void rowsThatArriveBehindTheMarkComeOnce(String column, @TempDir Path directory) throws Exception {
+        String table = create("id INTEGER PRIMARY KEY, batch INTEGER, changed DATE");
+        Object[] load = {
+            "import",
+            server.flags(),
+            "--table",
+            table,
+            "--check-column",
+            column,
+            "--target-dir",
+            directory.resolve("out"),
+            "--state",
+            directory.resolve("state"),
+            "--append",
+            "--incremental",
+            column.equals("changed") ? "lastmodified" : "append"
+        };
+        IntFunction<Object[]> row = id -> values(
+                id, id / 2, java.sql.Date.valueOf(LocalDate.of(2024, 1, 1).plusDays(id / 50)));
+        fill(table, 3, number -> row.apply(70 * number));
+        Cli.ladle(load).succeeds();
+        fill(table, 3, number -> row.apply(71 * number));
+
+        assertThat(Cli.ladle(load).data()).containsEntry("rows", "3");
+        assertThat(Cli.ladle(load).rows()).isZero();
+        assertThat(DataFiles.ids(directory.resolve("out"))).containsExactly(70L, 71L, 140L, 142L, 210L, 213L);
     }
 
     @Test

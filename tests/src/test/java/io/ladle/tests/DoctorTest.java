@@ -51,13 +51,12 @@ class DoctorTest {
 
         assertThat(archive.ladle(doctor).succeeded())
                 .containsPattern("ok +read")
-                .containsPattern("ok +writers")
                 .containsPattern("ok +insert")
                 .containsPattern("ok +receipts");
     }
 
     @Test
-    void itFindsASequenceThatHidesLateRowsAndLeavesNoTableBehind() throws Exception {
+    void itAcceptsASequenceWithACacheAndLeavesNoTableBehind() throws Exception {
         TestDatabase database = TestDatabase.postgres();
         database.execute("CREATE TABLE t (id bigserial PRIMARY KEY, note text)", "ALTER SEQUENCE t_id_seq CACHE 20");
 
@@ -70,8 +69,7 @@ class DoctorTest {
                                 "id",
                                 "--export-table",
                                 "t")
-                        .failed())
-                .contains("To mend: writers.", "CACHE 1")
+                        .succeeded())
                 .containsPattern("ok +staging");
         assertThat(database.rows("SELECT tablename FROM pg_tables WHERE schemaname = 'public'"))
                 .containsExactly("t");

@@ -18,7 +18,8 @@ final class Differences {
             "version", "It prints Ladle's version.");
 
     private static final Map<String, String> BY_FLAG = Map.of(
-            "--incremental", "The last value is the greatest one imported, and the run waits for open transactions.",
+            "--incremental",
+                    "The last value is the greatest one imported, and a saved job finds rows that commit late.",
             "--exec", "The job must be in Ladle's metastore. \"ladle metastore --copy\" puts it there.",
             "--show", "It lists the job's flags, not Sqoop's properties. The line incremental.last.value stays.",
             "--update-key", "A key that the table lacks is counted as unmatched, not as exported.",

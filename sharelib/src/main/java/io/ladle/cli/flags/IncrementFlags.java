@@ -1,6 +1,7 @@
 package io.ladle.cli.flags;
 
 import io.ladle.cli.Call;
+import io.ladle.cli.sqoop.Flag;
 import io.ladle.row.UsageException;
 import io.ladle.transfer.increment.Increment;
 import io.ladle.transfer.increment.Increment.Mode;
@@ -70,14 +71,13 @@ public final class IncrementFlags {
     @Option(
             names = "--writer-wait",
             paramLabel = "SECONDS",
-            description =
-                    "How long to wait for open transactions before leaving their rows to the next run. Default: 20.")
+            description = "Without --state: how long to wait for open transactions. Default: 20.")
     long writerWait = USUAL_PATIENCE_SECONDS;
 
     @Option(
             names = "--lag",
             paramLabel = "SECONDS",
-            description = "How long after getting its key a row may arrive, beyond what the database can show.")
+            description = "Leave rows whose date or timestamp is younger than this to a later run.")
     long lag;
 
     /** Null if the import takes all the rows. */
@@ -91,7 +91,8 @@ public final class IncrementFlags {
             require(
                     incremental == Incremental.APPEND || checkColumn != null,
                     "--incremental lastmodified needs --check-column.");
-            return increment(incremental == Incremental.APPEND ? Mode.APPEND : Mode.LASTMODIFIED, lastValue, directory);
+            return increment(
+                    incremental == Incremental.APPEND ? Mode.APPEND : Mode.LASTMODIFIED, lastValue, directory, call);
         }
         require(lastValue == null, "--last-value needs --incremental. A chunk starts at --start-index.");
         if (directory == null) {
@@ -102,10 +103,10 @@ public final class IncrementFlags {
             return null;
         }
         require(chunkSize == null || chunkSize > 0, "--chunk-size must be at least 1.");
-        return increment(chunkBy == ChunkBy.RANGE ? Mode.RANGE_CHUNKS : Mode.ROW_CHUNKS, startIndex, directory);
+        return increment(chunkBy == ChunkBy.RANGE ? Mode.RANGE_CHUNKS : Mode.ROW_CHUNKS, startIndex, directory, call);
     }
 
-    private Increment increment(Mode mode, @Nullable String start, @Nullable Path directory) {
+    private Increment increment(Mode mode, @Nullable String start, @Nullable Path directory, Call call) {
         return new Increment(
                 mode,
                 checkColumn,
@@ -113,7 +114,8 @@ public final class IncrementFlags {
                 start,
                 directory,
                 Duration.ofSeconds(lag),
-                Duration.ofSeconds(writerWait));
+                Duration.ofSeconds(writerWait),
+                Flag.isAmong(call.flags(), "--time-zone"));
     }
 
     private static void require(boolean condition, String message) {

@@ -9,6 +9,7 @@ import io.ladle.cli.sqoop.GenericOptions;
 import io.ladle.database.Secrets;
 import io.ladle.state.Cursor;
 import io.ladle.state.JobStore;
+import io.ladle.state.Position;
 import io.ladle.state.SavedJob;
 import io.ladle.state.StateLog;
 import io.ladle.transfer.Report;
@@ -91,7 +92,7 @@ record JobRun(JobStore store, String name, Call call) {
         boolean inclusive = Flag.find(flags, "--incremental")
                 .filter(mode -> mode.text().equalsIgnoreCase("lastmodified"))
                 .isPresent();
-        Cursor before = stateLog.position().cursor();
+        Position before = stateLog.position();
         Cursor start = inclusive ? Cursor.from(lastValue) : Cursor.after(lastValue);
         stateLog.set(stateLog.position().withCursor(start));
         try {
@@ -100,7 +101,7 @@ record JobRun(JobStore store, String name, Call call) {
             StateLog after = StateLog.open(state, call.conf());
             if (!after.newest().event().isUnderWay()
                     && after.position().cursor().equals(start)) {
-                after.set(after.position().withCursor(before));
+                after.set(before);
             }
             throw e;
         }

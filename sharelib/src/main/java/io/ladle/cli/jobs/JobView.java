@@ -6,8 +6,8 @@ import io.ladle.cli.Parser;
 import io.ladle.cli.Tools;
 import io.ladle.cli.sqoop.Flag;
 import io.ladle.state.Cursor;
+import io.ladle.state.Delivery;
 import io.ladle.state.JobStore;
-import io.ladle.state.Portion;
 import io.ladle.state.SavedJob;
 import io.ladle.state.StateLog;
 import io.ladle.state.StateRecord;
@@ -43,16 +43,21 @@ record JobView(
         Cursor cursor = stateLog.position().cursor();
         String last = cursor.key();
         if (cursor.inclusive()) {
-            for (StateRecord record : stateLog.history()) {
-                Portion portion = record.delivery() == null
-                        ? Portion.EVERYTHING
-                        : record.delivery().portion();
-                if (portion.to().equals(cursor) && !portion.endIndex().isEmpty()) {
-                    last = portion.endIndex();
+            for (String end : stateLog.history(record -> endBefore(cursor, record))) {
+                if (!end.isEmpty()) {
+                    last = end;
                 }
             }
         }
         return last;
+    }
+
+    /** The last key of the record's delivery, if that led to the cursor; else empty. */
+    private static String endBefore(Cursor cursor, StateRecord record) {
+        Delivery delivery = record.delivery();
+        return delivery != null && delivery.portion().to().equals(cursor)
+                ? delivery.portion().endIndex()
+                : "";
     }
 
     ObjectNode data() {

@@ -1,17 +1,12 @@
 package io.ladle.cli.setup;
 
 import io.ladle.database.Database;
-import io.ladle.database.OpenWriters;
 import io.ladle.database.ReceiptTable;
-import io.ladle.database.Selection;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
-import io.ladle.row.Column;
 import io.ladle.row.LadleException;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -35,34 +30,15 @@ final class DatabaseChecks {
         return CheckResult.ok("database", database.product() + ", as " + role + ".");
     }
 
-    List<CheckResult> forImport(String typed, @Nullable String checkColumn) throws SQLException {
-        List<CheckResult> findings = new ArrayList<>();
-        findings.add(attempt("read", grant("SELECT", typed), () -> {
+    CheckResult forImport(String typed, @Nullable String checkColumn) throws SQLException {
+        return attempt("read", grant("SELECT", typed), () -> {
             Table table = database.catalog().table(typed);
+            if (checkColumn != null) {
+                table.schema().column(checkColumn);
+            }
             execute("SELECT * FROM " + database.syntax().quote(table.name()) + " WHERE 1 = 0");
             return CheckResult.ok("read", role + " may read " + table.name() + ".");
-        }));
-        if (findings.get(0).level() == CheckResult.Level.OK) {
-            findings.add(attempt("writers", "", () -> writers(database.catalog().table(typed), checkColumn)));
-        }
-        return findings;
-    }
-
-    /** Only chunks and increments need this, and naming a check column says that there will be such. */
-    private CheckResult writers(Table table, @Nullable String checkColumn) throws SQLException {
-        String key = table.primaryKey().stream()
-                .findFirst()
-                .orElse(table.schema().column(0).name());
-        Column column = table.schema().column(checkColumn == null ? key : checkColumn);
-        if (database.source().awaitWriters(Selection.of(table), column, Duration.ZERO)
-                instanceof OpenWriters.Invisible invisible) {
-            return new CheckResult(
-                    checkColumn == null ? CheckResult.Level.NOTE : CheckResult.Level.MEND,
-                    "writers",
-                    "Chunks and increments could pass over rows that commit late: " + invisible.reason(),
-                    "Until that changes, give them --lag with the length of the longest transaction.");
-        }
-        return CheckResult.ok("writers", role + " can see the open transactions that chunks and increments wait for.");
+        });
     }
 
     List<CheckResult> forExport(String typed) throws SQLException {

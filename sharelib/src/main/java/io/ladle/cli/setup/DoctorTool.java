@@ -88,7 +88,7 @@ public final class DoctorTool implements Tool {
                 DatabaseChecks checks = new DatabaseChecks(database);
                 findings.add(checks.connection());
                 if (table != null) {
-                    findings.addAll(checks.forImport(table, checkColumn));
+                    findings.add(checks.forImport(table, checkColumn));
                 }
                 if (exportTable != null) {
                     findings.addAll(checks.forExport(exportTable));

@@ -2,12 +2,15 @@ package io.ladle.database.jdbc;
 
 import io.ladle.database.Catalog;
 import io.ladle.database.Estimate;
+import io.ladle.database.KeySupply;
 import io.ladle.database.OpenWriters;
+import io.ladle.database.Secrets;
 import io.ladle.database.Selection;
 import io.ladle.database.Shares;
 import io.ladle.database.Snapshot;
 import io.ladle.database.Source;
 import io.ladle.database.Splitting;
+import io.ladle.database.Table;
 import io.ladle.row.Column;
 import io.ladle.row.ColumnType;
 import io.ladle.row.Kind;
@@ -16,14 +19,19 @@ import io.ladle.row.RowReader;
 import io.ladle.row.Schema;
 import io.ladle.row.Values;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Reads with plain queries. Its connections share no snapshot. */
 public class JdbcSource implements Source {
@@ -36,6 +44,7 @@ public class JdbcSource implements Source {
     protected final JdbcSyntax syntax;
     protected final JdbcTypes types;
     protected final Catalog catalog;
+    private @Nullable String identity;
 
     public JdbcSource(Session session, JdbcSyntax syntax, JdbcTypes types, Catalog catalog) {
         this.session = session;
@@ -126,10 +135,22 @@ public class JdbcSource implements Source {
         return keyAfter(selection, key, "ASC", n - 1);
     }
 
+    @Override
+    public final long countKeys(Selection selection, Column key) throws SQLException {
+        String keys = "SELECT DISTINCT " + syntax.quote(key.name()) + " " + from(selection);
+        return Long.parseLong(value("SELECT " + countOfRows() + " FROM (" + keys + ") ladle_keys", COUNT)
+                .orElseThrow());
+    }
+
+    @Override
+    public final Optional<String> nthGreatestKey(Selection selection, Column key, long n) throws SQLException {
+        return keyAfter(selection, new SplitKey(syntax.quote(key.name()), key), "DESC", n - 1);
+    }
+
     /** It sorts, as there is no MAX for some types that have an order, such as uuid and boolean. */
     @Override
     public Optional<String> greatestKey(Selection selection, Column key) throws SQLException {
-        return keyAfter(selection, new SplitKey(syntax.quote(key.name()), key), "DESC", 0);
+        return nthGreatestKey(selection, key, 1);
     }
 
     private Optional<String> keyAfter(Selection selection, SplitKey key, String direction, long skipped)
@@ -150,6 +171,59 @@ public class JdbcSource implements Source {
 
     final Instant instantFrom(String query) throws SQLException {
         return session.list(query, row -> row.getTimestamp(1).toInstant()).get(0);
+    }
+
+    @Override
+    public Optional<ZoneId> zone() throws SQLException {
+        return offsetFrom(
+                "VALUES (60 * EXTRACT(TIMEZONE_HOUR FROM CURRENT_TIMESTAMP) + EXTRACT(TIMEZONE_MINUTE FROM CURRENT_TIMESTAMP))");
+    }
+
+    /** @param query gives the minutes east of Greenwich */
+    protected final Optional<ZoneId> offsetFrom(String query) throws SQLException {
+        return ask(query).map(minutes -> ZoneOffset.ofTotalSeconds(60 * new BigDecimal(minutes).intValue()));
+    }
+
+    @Override
+    public final String server() throws SQLException {
+        if (identity == null) {
+            identity = identifyServer();
+        }
+        return identity;
+    }
+
+    /** Of an unknown product there is only the address, without the settings that may follow it. */
+    protected String identifyServer() throws SQLException {
+        String address = Secrets.maskUrl(session.settings().url()).split("[?;]|:(?=\\w+=)", 2)[0];
+        return DigestUtils.sha256Hex(address);
+    }
+
+    @Override
+    public boolean holdsDataOf(String other) throws SQLException {
+        return server().equals(other);
+    }
+
+    @Override
+    public KeySupply keySupply(Table table, Column key) throws SQLException {
+        return KeySupply.UNKNOWN;
+    }
+
+    @Override
+    public boolean repeatsReads() {
+        return false;
+    }
+
+    /** A fact that not every release has, or shows to every role. A lost connection shows again in the rollback. */
+    protected final Optional<String> ask(String query) throws SQLException {
+        try {
+            return session.list(query, row -> Optional.ofNullable(row.getString(1))).stream()
+                    .flatMap(Optional::stream)
+                    .findFirst();
+        } catch (SQLException refusal) {
+            return Optional.empty();
+        } finally {
+            session.connection().rollback();
+        }
     }
 
     @Override

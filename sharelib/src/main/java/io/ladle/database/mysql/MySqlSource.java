@@ -2,9 +2,11 @@ package io.ladle.database.mysql;
 
 import io.ladle.database.Catalog;
 import io.ladle.database.Estimate;
+import io.ladle.database.KeySupply;
 import io.ladle.database.OpenWriters;
 import io.ladle.database.Selection;
 import io.ladle.database.Snapshot;
+import io.ladle.database.Table;
 import io.ladle.database.jdbc.JdbcSource;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.JdbcTypes;
@@ -17,7 +19,9 @@ import io.ladle.row.Schema;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -122,6 +126,40 @@ final class MySqlSource extends JdbcSource {
                         "SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))",
                         row -> Instant.EPOCH.plusNanos(row.getLong(1) * 1000))
                 .get(0);
+    }
+
+    @Override
+    public Optional<ZoneId> zone() throws SQLException {
+        mysql.useServersZone();
+        return offsetFrom("SELECT TIMESTAMPDIFF(MINUTE, UTC_TIMESTAMP(), NOW())");
+    }
+
+    @Override
+    protected String identifyServer() throws SQLException {
+        return Replication.of(session).toString();
+    }
+
+    @Override
+    public boolean holdsDataOf(String other) throws SQLException {
+        return Replication.parse(server()).sharesDataWith(Replication.parse(other));
+    }
+
+    /** MySQL answers from statistics that may be a day old, so only MariaDB's counter is evidence. */
+    @Override
+    public KeySupply keySupply(Table table, Column key) throws SQLException {
+        if (!mysql.server().isMariaDb() || !table.identityColumns().contains(key.name())) {
+            return KeySupply.UNKNOWN;
+        }
+        List<String> next =
+                session.strings("""
+                SELECT auto_increment FROM information_schema.tables
+                WHERE table_schema = ? AND table_name = ? AND auto_increment BETWEEN 1 AND 9223372036854775807""", table.name().schema(), table.name().name());
+        return next.isEmpty() ? KeySupply.UNKNOWN : new KeySupply("", Long.valueOf(next.get(0)));
+    }
+
+    @Override
+    public boolean repeatsReads() {
+        return true;
     }
 
     @Override

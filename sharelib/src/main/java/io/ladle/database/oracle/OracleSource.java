@@ -22,8 +22,10 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -197,6 +199,18 @@ final class OracleSource extends JdbcSource {
                         "SELECT SYS_EXTRACT_UTC(CURRENT_TIMESTAMP) FROM dual",
                         row -> row.getObject(1, LocalDateTime.class).toInstant(ZoneOffset.UTC))
                 .get(0);
+    }
+
+    @Override
+    public Optional<ZoneId> zone() throws SQLException {
+        return offsetFrom(
+                "SELECT 60 * EXTRACT(TIMEZONE_HOUR FROM SYSTIMESTAMP) + EXTRACT(TIMEZONE_MINUTE FROM SYSTIMESTAMP) FROM dual");
+    }
+
+    /** A physical standby has its primary's DBID. */
+    @Override
+    protected String identifyServer() throws SQLException {
+        return ask("SELECT SYS_CONTEXT('USERENV', 'DBID') FROM dual").orElse("");
     }
 
     /** A transaction is listed from its first change on. */

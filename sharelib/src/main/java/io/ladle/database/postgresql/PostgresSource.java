@@ -2,9 +2,11 @@ package io.ladle.database.postgresql;
 
 import io.ladle.database.Catalog;
 import io.ladle.database.Estimate;
+import io.ladle.database.KeySupply;
 import io.ladle.database.OpenWriters;
 import io.ladle.database.Selection;
 import io.ladle.database.Snapshot;
+import io.ladle.database.Table;
 import io.ladle.database.jdbc.JdbcSource;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.JdbcTypes;
@@ -17,7 +19,9 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,6 +49,19 @@ final class PostgresSource extends JdbcSource {
      * freed, it keeps that much (see mallopt's dynamic thresholds).
      */
     private static final String ROOM_FOR_A_ROW = "SELECT octet_length(repeat(' ', 4096 * %s))";
+
+    /**
+     * The driver replaces the session's zone with the JVM's, and only a superuser may read the configuration. That leaves
+     * the database's own setting, and the zone of the log, which initdb sets along with the other. UTC there proves nothing.
+     */
+    private static final String ZONE = """
+            SELECT extract(epoch FROM (now() AT TIME ZONE zone) - (now() AT TIME ZONE 'UTC')) / 60
+            FROM (SELECT substr(setting, length('timezone=') + 1) AS zone, 1 AS choice
+                  FROM pg_db_role_setting JOIN pg_database d ON d.oid = setdatabase, unnest(setconfig) setting
+                  WHERE datname = current_database() AND setrole = 0 AND setting ILIKE 'timezone=%'
+                  UNION ALL
+                  SELECT current_setting('log_timezone'), 2 WHERE current_setting('log_timezone') !~ '(UTC|GMT)$') zones
+            ORDER BY choice""";
 
     private final PostgresSession postgres;
     private final Server server;
@@ -141,6 +158,30 @@ final class PostgresSource extends JdbcSource {
         return session.list("SELECT clock_timestamp()", row -> row.getObject(1, OffsetDateTime.class))
                 .get(0)
                 .toInstant();
+    }
+
+    @Override
+    public Optional<ZoneId> zone() throws SQLException {
+        return offsetFrom(ZONE);
+    }
+
+    /** A standby, and so each successor in a failover, has its primary's identifier. */
+    @Override
+    protected String identifyServer() throws SQLException {
+        return ask("SELECT system_identifier FROM pg_control_system()").orElse("");
+    }
+
+    @Override
+    public KeySupply keySupply(Table table, Column key) throws SQLException {
+        List<String> storage = session.strings(
+                "SELECT relfilenode FROM pg_class WHERE oid = ?::text::regclass AND relkind = 'r' AND NOT relhassubclass",
+                syntax.quote(table.name()));
+        return storage.isEmpty() ? KeySupply.UNKNOWN : new KeySupply(storage.get(0), null);
+    }
+
+    @Override
+    public boolean repeatsReads() {
+        return true;
     }
 
     @Override

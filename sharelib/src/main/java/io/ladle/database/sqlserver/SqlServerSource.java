@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
@@ -110,6 +111,18 @@ final class SqlServerSource extends JdbcSource {
                         "SELECT SYSUTCDATETIME()",
                         row -> row.getObject(1, LocalDateTime.class).toInstant(ZoneOffset.UTC))
                 .get(0);
+    }
+
+    @Override
+    public Optional<ZoneId> zone() throws SQLException {
+        return offsetFrom("SELECT DATEPART(TZOFFSET, SYSDATETIMEOFFSET())");
+    }
+
+    /** A database keeps its family in every replica and every restored backup. */
+    @Override
+    protected String identifyServer() throws SQLException {
+        return ask("SELECT family_guid FROM sys.database_recovery_status WHERE database_id = DB_ID()")
+                .orElse("");
     }
 
     @Override

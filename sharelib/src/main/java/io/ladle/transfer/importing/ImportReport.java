@@ -116,13 +116,30 @@ final class ImportReport {
         return portion.endIndex().isEmpty() ? "" : ", keys " + portion.startIndex() + " to " + portion.endIndex() + ",";
     }
 
+    private static String lateRows(Portion portion) {
+        return portion.lateRows() == 0 ? "" : " " + Report.count(portion.lateRows(), "row") + " had arrived late.";
+    }
+
+    private String unusedStart(Portion portion) {
+        if (increment == null
+                || increment.start() == null
+                || increment.start().equals(portion.from().key())) {
+            return "";
+        }
+        return " " + (increment.mode().isChunked() ? "--start-index " : "--last-value ") + increment.start()
+                + " had no effect, since the state has a position. \"ladle state set\" changes that.";
+    }
+
     /** Adds what the next run needs to the data, and says it in words. */
     private String advice(Portion portion, ObjectNode data) {
         data.put("startIndex", portion.startIndex())
                 .put("endIndex", portion.endIndex())
                 .put("hasMore", portion.hasMore());
+        if (increment != null) {
+            data.put("lateRows", portion.lateRows());
+        }
         if (increment == null || increment.state() != null) {
-            return portion.hasMore() ? " There is more." : "";
+            return lateRows(portion) + unusedStart(portion) + (portion.hasMore() ? " There is more." : "");
         }
         String last = portion.endIndex();
         if (last.isEmpty()) {

@@ -9,7 +9,7 @@ import io.ladle.transfer.dataset.write.PartitionedWriter;
 import io.ladle.transfer.dataset.write.RowNames;
 import io.ladle.transfer.dataset.write.WriteResult;
 import io.ladle.transfer.dataset.write.WriteSpec;
-import io.ladle.transfer.increment.Arrivals;
+import io.ladle.transfer.increment.RowFilter;
 import io.ladle.transfer.task.Task;
 import io.ladle.transfer.task.TaskContext;
 import java.io.IOException;
@@ -23,7 +23,7 @@ record ImportTask(List<Piece> pieces, Snapshot snapshot, RowNames rowNames, Writ
         implements Task<WriteResult> {
 
     /** A query, and which of its rows to keep if not all. */
-    record Piece(String query, @Nullable Arrivals arrivals) implements Serializable {}
+    record Piece(String query, @Nullable RowFilter filter) implements Serializable {}
 
     @Override
     public WriteResult run(TaskContext context) throws IOException {
@@ -52,9 +52,11 @@ record ImportTask(List<Piece> pieces, Snapshot snapshot, RowNames rowNames, Writ
     }
 
     private RowReader open(Piece piece, Database database) throws SQLException {
-        RowReader reader = database.source().read(piece.query(), rowNames.schema());
-        Arrivals arrivals = piece.arrivals();
-        return arrivals == null ? reader : arrivals.filter(reader, rowNames.schema());
+        RowFilter filter = piece.filter();
+        if (filter == null) {
+            return database.source().read(piece.query(), rowNames.schema());
+        }
+        return filter.apply(database.source().read(piece.query(), filter.schema()));
     }
 
     private boolean read(RowReader reader, RowBatch batch, long rowsBefore) throws IOException {

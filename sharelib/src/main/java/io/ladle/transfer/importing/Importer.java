@@ -80,6 +80,7 @@ public final class Importer {
         Delivery repeated = isRefresh() ? null : earlier;
         SelectedRows rows = select(repeated);
         if (rows.isEmpty() && !isRefresh() && (isChunked() || destination.exists())) {
+            rows.recordLook(state);
             return report.nothingNew(rows.portion());
         }
         ReadPlan reading = plan(rows);

@@ -39,6 +39,7 @@ import org.apache.hadoop.fs.Path;
 record ReadPlan(
         Database database,
         Snapshot snapshot,
+        Scope scope,
         List<List<Piece>> shares,
         String method,
         Estimate estimate,
@@ -54,24 +55,32 @@ record ReadPlan(
         Source source = database.source();
         Selection body = scope.body();
         Estimate estimate = body == null ? new Estimate(0, 0) : source.estimate(body);
-        Runner runner = Runner.choose(run, estimate.bytes(), target);
+        Runner runner = scope.staysInProcess() ? new ThreadRunner(run) : Runner.choose(run, estimate.bytes(), target);
         int readers = runner.tasksFor(estimate.bytes());
         if (!(runner instanceof YarnRunner)) {
             readers = Math.min(readers, estimate.readersThatFit());
         }
-        Splitting splitting = new Splitting(readers, rows.splitBy(), rows.boundaryQuery(), scope.keyRange());
-        Shares divided =
-                body == null ? new Shares(List.of(List.of()), "one reader") : source.split(body, snapshot, splitting);
 
         List<List<Piece>> shares = new ArrayList<>();
-        for (List<String> queries : divided.queries()) {
-            shares.add(new ArrayList<>(
-                    queries.stream().map(query -> new Piece(query, null)).toList()));
+        shares.add(new ArrayList<>());
+        String method = "one reader";
+        for (Scope.Part part : scope.parts()) {
+            Splitting splitting = new Splitting(
+                    part.isDivisible() ? readers : 1, rows.splitBy(), rows.boundaryQuery(), scope.keyRange());
+            Shares divided = source.split(part.selection(), snapshot, splitting);
+            if (part.isDivisible() && divided.queries().size() >= shares.size()) {
+                method = divided.method();
+            }
+            for (int share = 0; share < divided.queries().size(); share++) {
+                if (share == shares.size()) {
+                    shares.add(new ArrayList<>());
+                }
+                for (String query : divided.queries().get(share)) {
+                    shares.get(share).add(new Piece(query, part.filter()));
+                }
+            }
         }
-        for (Scope.Edge edge : scope.edges()) {
-            shares.get(shares.size() - 1).add(new Piece(source.query(edge.group(), snapshot), edge.arrivals()));
-        }
-        return new ReadPlan(database, snapshot, shares, divided.method(), estimate, runner);
+        return new ReadPlan(database, snapshot, scope, shares, method, estimate, runner);
     }
 
     /** Such as "2 threads, ctid ranges under one snapshot". */
@@ -82,6 +91,7 @@ record ReadPlan(
     /** Writes the rows into drafts, and checks that none went missing on the way. */
     WriteResult execute(ImportRequest request, Extract extract, Layout layout, Drafts drafts, Run run)
             throws IOException, SQLException {
+        scope.saveSideFiles();
         long largestFile = run.conf()
                 .getLong(Importer.LARGEST_FILE, run.execution().mappers() == null ? LARGEST_FILE : Long.MAX_VALUE);
         List<ImportTask> tasks = shares.stream()

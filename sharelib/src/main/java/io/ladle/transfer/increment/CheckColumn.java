@@ -8,6 +8,7 @@ import io.ladle.row.Column;
 import io.ladle.row.Kind;
 import io.ladle.row.UsageException;
 import io.ladle.state.Cursor;
+import io.ladle.state.Span;
 import io.ladle.transfer.Extract;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -54,6 +55,14 @@ record CheckColumn(Database database, Column column, boolean isUnique) {
         return column.kind();
     }
 
+    boolean followsClock() {
+        return kind().isTimestamp() || kind() == Kind.DATE;
+    }
+
+    KeyScale scale() {
+        return new KeyScale(column.type());
+    }
+
     Selection below(Selection rows, String key) {
         return compared(rows, "<", key);
     }
@@ -70,17 +79,43 @@ record CheckColumn(Database database, Column column, boolean isUnique) {
         return compared(rows, ">", key);
     }
 
-    Selection missing(Selection rows) {
-        return rows.where(database.syntax().quote(column.name()) + " IS NULL");
+    Selection within(Selection rows, Span span) {
+        String end = span.to().key();
+        if (end == null) {
+            return rows.where(database.syntax().quote(column.name()) + " IS NULL");
+        }
+        return compared(beyond(rows, span.from()), span.to().inclusive() ? "<" : "<=", end);
     }
 
-    /** The rows whose key the cursor has not reached at all. */
+    /** The condition for integer keys. */
+    String between(long first, long last) {
+        return database.syntax().quote(column.name()) + " BETWEEN " + first + " AND " + last;
+    }
+
+    Span span(long first, long last) {
+        return new Span(
+                first == Long.MIN_VALUE ? Cursor.BEGINNING : Cursor.from(Long.toString(first)),
+                Cursor.after(Long.toString(last)));
+    }
+
+    /** The least integer key ahead of a cursor; empty for other keys. */
+    Optional<Long> firstInteger(Cursor cursor) {
+        if (!KeyRuns.suit(column)) {
+            return Optional.empty();
+        }
+        if (cursor.key() == null) {
+            return Optional.of(Long.MIN_VALUE);
+        }
+        return KeyRuns.parse(cursor.key()).map(key -> cursor.inclusive() ? key : key + 1);
+    }
+
+    /** The rows whose key the cursor has not reached. */
     Selection beyond(Selection rows, Cursor cursor) {
         String key = cursor.key();
         if (key == null) {
             return rows;
         }
-        return compared(rows, cursor.inclusive() && cursor.atKey().isEmpty() ? ">=" : ">", key);
+        return compared(rows, cursor.inclusive() ? ">=" : ">", key);
     }
 
     Optional<String> nth(Selection rows, long n) throws SQLException {
@@ -89,6 +124,10 @@ record CheckColumn(Database database, Column column, boolean isUnique) {
 
     Optional<String> least(Selection rows) throws SQLException {
         return nth(rows, 1);
+    }
+
+    Optional<String> nthGreatest(Selection rows, long n) throws SQLException {
+        return database.source().nthGreatestKey(rows, column, n);
     }
 
     Optional<String> greatest(Selection rows) throws SQLException {

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param column null for the primary key
  * @param chunkSize 0 to keep the state's
  * @param start {@code --start-index} or {@code --last-value}; a state that exists wins over it
- * @param lag how long a row may take to become visible after its key is assigned, beyond what the database can show
- * @param patience how long to wait for open transactions
+ * @param lag how old a date or a timestamp must be; without a state, also how long to wait after reading another key
+ * @param patience how long to wait for open transactions, if there is no state
+ * @param hasChosenZone whether the user has named the zone of the column's clock
  */
 public record Increment(
         Mode mode,
@@ -20,11 +21,20 @@ public record Increment(
         @Nullable String start,
         @Nullable Path state,
         Duration lag,
-        Duration patience) {
+        Duration patience,
+        boolean hasChosenZone) {
+
+    /** What to do about a mark that is ahead of the table. */
+    String wayBack() {
+        return "Reload with --full-refresh, or name the value to go on from with "
+                + (state == null ? "--last-value." : "\"ladle state set --last-value\".");
+    }
 
     /** The same, taking all that is new at once. */
     Increment unchunked() {
-        return mode.isChunked() ? new Increment(Mode.APPEND, column, 0, start, state, lag, patience) : this;
+        return mode.isChunked()
+                ? new Increment(Mode.APPEND, column, 0, start, state, lag, patience, hasChosenZone)
+                : this;
     }
 
     /** How much a run takes. */

@@ -9,9 +9,11 @@ import io.ladle.row.Special;
 import io.ladle.row.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Optional;
 
 /** Arithmetic on keys: numbers count in ones, dates in days and timestamps in seconds. */
@@ -62,6 +64,25 @@ public record KeyScale(ColumnType type) {
                 : zone.getRules().getOffset(instant).getTotalSeconds();
         return key(BigDecimal.valueOf(instant.getEpochSecond() + offset)
                 .add(BigDecimal.valueOf(instant.getNano(), NANO_DIGITS)));
+    }
+
+    /** Whether a date or a timestamp, read as in UTC, lies before an instant. Minus infinity and a zero date do. */
+    boolean isBefore(String key, Instant instant) {
+        BigDecimal limit = measure(at(instant, ZoneOffset.UTC)).orElseThrow();
+        return measure(key).map(value -> value.compareTo(limit) < 0).orElse(key.startsWith("-") || key.startsWith("0"));
+    }
+
+    /** False if either cannot be measured. */
+    boolean isLess(String key, String other) {
+        return measure(key)
+                .flatMap(one -> measure(other).map(two -> one.compareTo(two) < 0))
+                .orElse(false);
+    }
+
+    /** A date or a timestamp that much earlier. */
+    Optional<String> minus(String key, Duration duration) {
+        long units = type.kind() == Kind.DATE ? duration.toDays() : duration.toSeconds();
+        return measure(key).map(value -> key(value.subtract(BigDecimal.valueOf(units))));
     }
 
     /** The next value that an integer or a timestamp column can hold, if there is one. */

@@ -7,21 +7,30 @@ import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.TransientException;
 import io.ladle.row.UsageException;
+import io.ladle.state.Account;
 import io.ladle.state.Cursor;
 import io.ladle.state.Portion;
 import io.ladle.state.Position;
+import io.ladle.state.Seen;
+import io.ladle.state.SideFiles;
+import io.ladle.state.Span;
 import io.ladle.state.StateLog;
 import io.ladle.state.Subject;
 import io.ladle.transfer.Extract;
+import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out which rows a run owes, and takes the snapshot at the one moment when that is safe.
+ * Works out which rows a run owes, and takes the snapshot in which it reads them.
  *
  * @param shared a snapshot that the caller holds open; null to take a new one
  */
@@ -29,26 +38,28 @@ public record RowSelector(
         Database database, Extract extract, @Nullable Snapshot shared, ZoneId zone, Run run) {
     /** For an import that follows no key. */
     public SelectedRows all() throws SQLException {
-        return new SelectedRows(Position.NEW, Portion.EVERYTHING, Scope.all(extract.selection()), snapshot(), null);
+        return new SelectedRows(
+                Position.NEW, Portion.EVERYTHING, Scope.all(extract.selection()), snapshot(), null, false);
     }
 
-    /** The rows that come after the state's position. */
+    /** The rows that come after the state's position, and those that have arrived behind it. */
     public SelectedRows next(Increment increment, StateLog stateLog) throws IOException, SQLException {
         CheckColumn check = CheckColumn.choose(database, extract, increment);
         Position stored = bind(stateLog.position(), stateLog, increment, check);
-        Position from = stored.cursor().equals(Cursor.BEGINNING) ? stored.withCursor(start(increment)) : stored;
-        return select(increment, check, stored, from);
+        boolean starts =
+                stored.cursor().equals(Cursor.BEGINNING) && stored.rowsDelivered() == 0 && increment.start() != null;
+        return select(increment, check, stateLog, stored, starts ? stored.withCursor(start(increment)) : stored);
     }
 
     /** The rows of a portion that the run has delivered before. */
-    public SelectedRows again(Increment increment, StateLog stateLog, Portion portion) throws SQLException {
+    public SelectedRows again(Increment increment, StateLog stateLog, Portion portion)
+            throws IOException, SQLException {
         CheckColumn check = CheckColumn.choose(database, extract, increment);
+        Position position = bind(stateLog.position(), stateLog, increment, check);
+        Look look = look(increment, check);
+        Scope scope = new Rerun(look, portion).scope(sideFiles(increment, stateLog));
         return new SelectedRows(
-                bind(stateLog.position(), stateLog, increment, check),
-                portion,
-                Scope.of(portion, extract.selection(), check),
-                snapshot(),
-                check.column().name());
+                position, portion, scope, look.snapshot(), check.column().name(), false);
     }
 
     /** Every row as one portion, whatever the state says and whichever start the user chose. */
@@ -56,7 +67,7 @@ public record RowSelector(
         CheckColumn check = CheckColumn.choose(database, extract, increment);
         Position blank = Position.NEW.withChunkSize(stateLog.position().chunkSize());
         Position beginning = bind(blank, stateLog, increment, check);
-        SelectedRows rows = select(increment.unchunked(), check, beginning, beginning);
+        SelectedRows rows = select(increment.unchunked(), check, stateLog, beginning, beginning);
         if (rows.portion().hasMore()) {
             throw new TransientException("Not every row of " + extract.label() + " is safe to import yet, so nothing"
                     + " was replaced. Try again when its open transactions have ended.");
@@ -64,39 +75,116 @@ public record RowSelector(
         return rows;
     }
 
-    private SelectedRows select(Increment increment, CheckColumn check, Position stored, Position from)
+    private SelectedRows select(
+            Increment increment, CheckColumn check, StateLog stateLog, Position stored, Position from)
             throws IOException, SQLException {
-        Selection rows = extract.selection();
-        HighWaterMark mark = HighWaterMark.await(rows, check, increment, from, zone, run);
-        Snapshot snapshot = snapshot();
-        // A changed row is news to lastmodified. Otherwise the key is enough, and an update does not bring a row back.
-        boolean byKey = increment.mode() != Increment.Mode.LASTMODIFIED
-                && !extract.selectedKey().isEmpty();
-        List<String> identifying =
-                byKey ? extract.selectedKey() : extract.schema().names();
-        KeyGroups groups = new KeyGroups(database.source(), snapshot, extract.schema(), identifying);
-        Portion portion = new PortionPlanner(rows, check, increment, groups, run).next(from, mark);
+        Cursor cursor = from.cursor();
+        Cursor start = cursor.line();
+        Instant now = database.source().now();
+        Selection due = new DueRows(check, increment, zone, now, run).of(extract.selection(), cursor);
+        HighWaterMark mark = HighWaterMark.find(due, check, increment, start, run);
+        Look look = look(increment, check);
+        Optional<RestartCheck> restart = RestartCheck.of(look);
+        if (restart.isPresent()) {
+            String server = stateLog.position().server();
+            restart.get().verify(from, increment, server.isEmpty() || server.equals(stored.server()));
+        }
+        noteRowsLeftOut(look, cursor);
+
+        PortionPlanner planner = new PortionPlanner(check, increment.mode(), from.chunkSize(), mark);
+        Optional<Advance> advance = planner.advance(start);
+        Picker picker = new Picker(look);
+        SideFiles files = sideFiles(increment, stateLog);
+        Account account = null;
+        boolean hasLearned = false;
+        if (files == null) {
+            advance.map(Advance::span).ifPresent(picker::takeAll);
+            if (cursor.withoutKey() != null && !mark.isHeldBack() && countWithoutKey(look) > 0) {
+                picker.takeAll(Span.WITHOUT_KEY);
+            }
+        } else {
+            LookBack lookBack = new LookBack(look, from.account(), due, now, files, picker);
+            lookBack.takeLateRows(cursor);
+            if (advance.isPresent()) {
+                lookBack.takeNewRows(advance.get());
+            }
+            hasLearned = lookBack.isWorthRecording()
+                    || restart.filter(table -> table.hasMoved(from.witnesses())).isPresent();
+            boolean isRecorded = hasLearned || !picker.isEmpty();
+            account = lookBack.stage(
+                    isRecorded && restart.isPresent() ? restart.get().witnesses() : from.witnesses());
+        }
+
+        Cursor end = advance.map(move -> move.span().to()).orElse(start);
+        String position = Objects.requireNonNullElse(cursor.key(), "");
+        Portion portion = new Portion(
+                increment.mode().isChunked() && (advance.isPresent() || !picker.isEmpty()) ? from.nextChunk() : 0,
+                cursor,
+                end.withoutKey(cursor.withoutKey() == null ? null : Seen.NONE),
+                advance.map(Advance::startIndex).orElse(position),
+                advance.map(Advance::endIndex).orElse(""),
+                planner.rowsBeyond(end),
+                files == null ? picker.wholeSpans() : picker.stage(files),
+                account);
         return new SelectedRows(
-                stored.withSettledKey(mark.key()),
+                stored,
                 portion,
-                Scope.of(portion, rows, check),
-                snapshot,
-                check.column().name());
+                picker.scope(portion, files),
+                look.snapshot(),
+                check.column().name(),
+                hasLearned);
     }
 
-    private Position bind(Position stored, StateLog stateLog, Increment increment, CheckColumn check) {
+    private void noteRowsLeftOut(Look look, Cursor cursor) throws SQLException {
+        long count = cursor.withoutKey() == null ? countWithoutKey(look) : 0;
+        if (count > 0) {
+            run.note("Leaving out " + Report.count(count, "row") + " with no "
+                    + look.check().column().name() + ", as the load has a chosen start.");
+        }
+    }
+
+    private static long countWithoutKey(Look look) throws SQLException {
+        return look.check().column().nullable() ? look.source().count(look.rows(Span.WITHOUT_KEY)) : 0;
+    }
+
+    private Look look(Increment increment, CheckColumn check) throws SQLException {
+        return new Look(extract, check, Fingerprint.of(extract, check, increment.mode()), snapshot(), run);
+    }
+
+    private @Nullable SideFiles sideFiles(Increment increment, StateLog stateLog) throws IOException {
+        Path state = increment.state();
+        return state == null ? null : new SideFiles(state, stateLog, run.conf());
+    }
+
+    private Position bind(Position stored, StateLog stateLog, Increment increment, CheckColumn check)
+            throws SQLException {
         Subject subject = new Subject(
                 extract.identity(), check.column().name(), increment.mode().storedName());
-        Position position = stored;
-        Subject owner = position.subject();
-        if (!subject.equals(owner)) {
-            if (owner != null && !position.cursor().equals(Cursor.BEGINNING)) {
-                throw new FailureException(
-                        ErrorCode.STATE_MISMATCH,
-                        "The state " + stateLog + " belongs to " + owner + ", and this import is of " + subject
-                                + ". Give it a --state of its own, or keep the position with \"ladle state set --rebind\".");
-            }
-            position = position.withSubject(subject);
+        String server = increment.state() == null ? "" : database.source().server();
+        Subject owner = stored.subject();
+        boolean hasBegun = !stored.cursor().equals(Cursor.BEGINNING) || stored.rowsDelivered() > 0;
+        if (hasBegun && owner != null && !subject.equals(owner)) {
+            throw new FailureException(
+                    ErrorCode.STATE_MISMATCH,
+                    "The state " + stateLog + " belongs to " + owner + ", and this import is of " + subject
+                            + ". Give it a --state of its own, or keep the position with \"ladle state set --rebind\".");
+        }
+        if (hasBegun
+                && !stored.server().isEmpty()
+                && !server.isEmpty()
+                && !database.source().holdsDataOf(stored.server())) {
+            throw new FailureException(
+                    ErrorCode.SERVER_MISMATCH,
+                    "The state " + stateLog
+                            + " belongs to another server, and nothing shows that this one is its standby or its successor."
+                            + " If it has the same rows, keep the position with \"ladle state set --rebind\". Otherwise give it a --state of its own,"
+                            + " or reload with --full-refresh.");
+        }
+        Position position = stored.boundTo(subject, server.isEmpty() ? stored.server() : server);
+        Account account = position.account();
+        if (account != null && !account.column().equals(subject.column())) {
+            // The rows behind the cursor were entered by another column, so none of them can be told from a late one.
+            position = position.withCursor(hasBegun ? position.cursor().line() : Cursor.BEGINNING);
         }
         if (increment.chunkSize() > 0) {
             return position.withChunkSize(increment.chunkSize());
@@ -109,10 +197,7 @@ public record RowSelector(
 
     /** As in Sqoop, an append starts after its last value, and lastmodified at it. */
     private static Cursor start(Increment increment) {
-        String start = increment.start();
-        if (start == null) {
-            return Cursor.BEGINNING;
-        }
+        String start = Objects.requireNonNull(increment.start());
         return increment.mode() == Increment.Mode.APPEND ? Cursor.after(start) : Cursor.from(start);
     }
 

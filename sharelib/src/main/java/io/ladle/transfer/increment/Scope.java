@@ -1,60 +1,42 @@
 package io.ladle.transfer.increment;
 
 import io.ladle.database.Selection;
-import io.ladle.state.Cursor;
-import io.ladle.state.Portion;
-import io.ladle.state.Seen;
-import java.util.ArrayList;
+import io.ladle.state.SideFiles;
+import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A portion, as selections.
  *
- * @param body the rows that are taken whole; null if there are none
- * @param edges the key values of which only some rows are taken
+ * @param body the rows ahead of the cursor, which say how large the work is; null if there are none
+ * @param parts no row is taken by two of them
  * @param keyRange the column on which the body is a narrow range, if it is
+ * @param staysInProcess whether the readers must be threads of the planner
+ * @param sideFiles to be saved once the run has claimed its portion
  */
 public record Scope(
         @Nullable Selection body,
-        List<Edge> edges,
-        @Nullable String keyRange) {
-    public record Edge(Selection group, Arrivals arrivals) {}
+        List<Part> parts,
+        @Nullable String keyRange,
+        boolean staysInProcess,
+        @Nullable SideFiles sideFiles) {
+
+    /**
+     * Some rows.
+     *
+     * @param filter null to take them all
+     * @param isDivisible whether several readers may share them
+     */
+    public record Part(Selection selection, @Nullable RowFilter filter, boolean isDivisible) {}
 
     static Scope all(Selection rows) {
-        return new Scope(rows, List.of(), null);
+        return new Scope(rows, List.of(new Part(rows, null, true)), null, false, null);
     }
 
-    static Scope of(Portion portion, Selection rows, CheckColumn check) {
-        Cursor from = portion.from();
-        Cursor to = portion.to();
-        String start = from.key();
-        String end = to.key();
-        boolean resumesKey = !from.atKey().isEmpty();
-        boolean staysOnKey = Objects.equals(start, end) && to.inclusive();
-
-        List<Edge> edges = new ArrayList<>();
-        Seen keylessBefore = from.withoutKey();
-        Seen keylessNow = to.withoutKey();
-        if (keylessBefore != null && keylessNow != null && KeyGroups.hasNewRows(keylessBefore, keylessNow)) {
-            edges.add(new Edge(check.missing(rows), new Arrivals(keylessBefore, keylessNow)));
+    public void saveSideFiles() throws IOException {
+        if (sideFiles != null) {
+            sideFiles.save();
         }
-        if (start != null && resumesKey && from.atKey().knowsEachRow()) {
-            edges.add(new Edge(check.equalTo(rows, start), new Arrivals(from.atKey(), staysOnKey ? to.atKey() : null)));
-        }
-        if (end != null && !to.atKey().isEmpty() && !(resumesKey && staysOnKey)) {
-            edges.add(new Edge(check.equalTo(rows, end), new Arrivals(Seen.NONE, to.atKey())));
-        }
-
-        if (end == null) {
-            return new Scope(null, edges, null);
-        }
-        Selection ahead = check.beyond(rows, from);
-        boolean narrow = start != null || portion.chunk() > 0;
-        return new Scope(
-                to.inclusive() ? check.below(ahead, end) : check.atMost(ahead, end),
-                edges,
-                narrow ? check.column().name() : null);
     }
 }

@@ -36,8 +36,21 @@ class MariaDbImportTest {
                 flags);
     }
 
+    private Cli.Result append(TestDatabase as, Object... flags) {
+        return ladle(
+                "import",
+                as.flags(),
+                "--table",
+                "events",
+                "--incremental",
+                "append",
+                "--target-dir",
+                directory.resolve("out"),
+                flags);
+    }
+
     @Test
-    void aSmallerKeyThatCommitsLateIsNotLost() throws SQLException {
+    void withoutAStateASmallerKeyThatIsStillOpenIsWaitedFor() throws SQLException {
         database.execute("CREATE TABLE events (id INT AUTO_INCREMENT PRIMARY KEY)");
         try (Connection slow = database.connect();
                 Statement statement = slow.createStatement()) {
@@ -45,24 +58,23 @@ class MariaDbImportTest {
             statement.execute("INSERT INTO events VALUES ()");
             database.execute("INSERT INTO events VALUES ()");
 
-            Cli.Result early = nextChunk(database, "--writer-wait", 1);
+            Cli.Result early = append(database, "--writer-wait", 1);
             assertThat(early.rows()).isZero();
             assertThat(early.err()).contains("of user " + MariaDbServer.OWNER);
             slow.commit();
         }
 
-        assertThat(nextChunk(database).rows()).isEqualTo(2);
-        assertThat(nextChunk(database).rows()).isZero();
+        assertThat(append(database).rows()).isEqualTo(2);
     }
 
     @Test
-    void aUserWhoCannotSeeWritersIsToldTheGrant() {
+    void withoutAStateAUserWhoCannotSeeWritersIsToldTheGrant() {
         database.execute("CREATE TABLE events (id INT PRIMARY KEY) SELECT seq id FROM seq_1_to_30");
 
-        Cli.Result first = nextChunk(database.readOnly());
+        Cli.Result first = append(database.readOnly());
 
-        assertThat(first.rows()).isEqualTo(20);
-        assertThat(first.err()).contains("GRANT PROCESS");
+        assertThat(first.rows()).isEqualTo(30);
+        assertThat(first.err()).contains("GRANT PROCESS", "--state");
     }
 
     @Test

@@ -8,9 +8,6 @@ import io.ladle.store.RunIdentity;
 import io.ladle.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -115,24 +112,12 @@ class ChunkTest extends ImportFixture {
     }
 
     @Test
-    void aLateRowAmongTooManyWithOneKeyStopsTheRun() {
-        database.execute("CREATE TABLE t AS SELECT g AS id, 1 AS batch FROM generate_series(1, 10001) g");
-        assertThat(chunk(10, "--check-column", "batch").rows()).isEqualTo(10001);
-        assertThat(chunk(10, "--check-column", "batch").rows()).isZero();
-        database.execute("INSERT INTO t VALUES (10002, 1)");
+    void aLargeDayIsTakenWhileItLasts() {
+        database.execute("CREATE TABLE t AS SELECT g AS id, current_date AS day FROM generate_series(1, 10010) g");
+        assertThat(chunk(100, "--check-column", "day").rows()).isEqualTo(10010);
+        database.execute("INSERT INTO t SELECT 10011, max(day) FROM t");
 
-        assertThat(chunk(10, "--check-column", "batch").failsWith(1)).contains("10001 rows with batch 1", "10002");
-    }
-
-    @Test
-    void aLargeDayWaitsUntilItIsOver() {
-        database.execute(
-                "CREATE TABLE t AS SELECT g AS id, current_date - (g <= 5)::int * 3 AS day FROM generate_series(1, 10010) g");
-
-        Cli.Result result = chunk(100, "--check-column", "day");
-
-        assertThat(result.data()).containsEntry("rows", "5").containsEntry("hasMore", "false");
-        assertThat(result.err()).contains("10,005 rows", "until that day is over");
+        assertThat(chunk(100, "--check-column", "day").rows()).isEqualTo(1);
     }
 
     @Test
@@ -153,41 +138,6 @@ class ChunkTest extends ImportFixture {
 
         assertThat(importing(flags).data()).containsEntry("rows", "20").containsEntry("endIndex", "40");
         assertThat(importing(flags).data()).containsEntry("rows", "10").containsEntry("hasMore", "false");
-    }
-
-    @Test
-    void aLateCommitIsNotLost() throws SQLException {
-        createRows(0);
-        try (Connection slow = database.connect();
-                Statement statement = slow.createStatement()) {
-            slow.setAutoCommit(false);
-            statement.execute("INSERT INTO t VALUES (1, 'slow')");
-            addRows(2, 2);
-
-            Cli.Result held = chunk(20, "--writer-wait", 0);
-
-            assertThat(held.data()).containsEntry("rows", "0").containsEntry("hasMore", "true");
-            assertThat(held.err()).contains("open transactions", database.owner());
-            slow.commit();
-        }
-        chunk(20).succeeds();
-
-        assertThat(ids(target)).containsExactly(1L, 2L);
-    }
-
-    @Test
-    void anOpenWriterDoesNotHoldBackRowsThatHadSettledBefore() throws SQLException {
-        createRows(50);
-        chunk(20).succeeds();
-        try (Connection slow = database.connect();
-                Statement statement = slow.createStatement()) {
-            slow.setAutoCommit(false);
-            statement.execute("INSERT INTO t VALUES (51, 'slow')");
-            addRows(52, 60);
-
-            assertThat(chunk(20, "--writer-wait", 0).rows()).isEqualTo(20);
-            assertThat(chunk(20, "--writer-wait", 0).data()).containsEntry("endIndex", "50");
-        }
     }
 
     @Test

@@ -98,7 +98,7 @@ class IncrementTest extends ImportFixture {
     }
 
     @Test
-    void aTransactionThatHasOnlyReadTheClockHoldsTheMarkBack() throws SQLException {
+    void aRowFromATransactionThatHadOnlyReadTheClockComes() throws SQLException {
         database.execute("CREATE TABLE t (id int, changed timestamptz DEFAULT now())");
         try (Connection slow = database.connect();
                 Statement statement = slow.createStatement()) {
@@ -113,6 +113,25 @@ class IncrementTest extends ImportFixture {
         changes("--state", state).succeeds();
 
         assertThat(ids(target)).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void withoutAStateAnOpenWriterHoldsTheLastValueBack() throws SQLException {
+        createRows(1);
+        try (Connection slow = database.connect();
+                Statement statement = slow.createStatement()) {
+            slow.setAutoCommit(false);
+            statement.execute("INSERT INTO t VALUES (2, 'slow')");
+            addRows(3, 3);
+
+            Cli.Result held = importTable("--incremental", "append", "--last-value", 1, "--writer-wait", 0);
+
+            assertThat(held.data())
+                    .containsEntry("rows", "0")
+                    .containsEntry("lastValue", "1")
+                    .containsEntry("hasMore", "true");
+            assertThat(held.err()).contains("open transactions", "--state");
+        }
     }
 
     @Test

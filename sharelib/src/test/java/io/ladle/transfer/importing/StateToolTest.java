@@ -2,11 +2,15 @@ package io.ladle.transfer.importing;
 
 import static io.ladle.testing.DataFiles.ids;
 import static io.ladle.testing.DataFiles.names;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.ladle.cli.Ladle;
+import io.ladle.state.Cursor;
 import io.ladle.state.Position;
+import io.ladle.state.Seen;
 import io.ladle.state.StateLog;
 import io.ladle.store.RunIdentity;
 import io.ladle.testing.Cli;
@@ -14,7 +18,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class StateToolTest extends ImportFixture {
@@ -78,6 +85,33 @@ class StateToolTest extends ImportFixture {
 
         assertThat(names(state)).hasSize(StateLog.HISTORY + 1);
         assertThat(state("show").data()).containsEntry("chunkSize", "520");
+    }
+
+    @Test
+    @Tag("long")
+    void aHistoryOfLargeRecordsFitsInASmallHeap() throws Exception {
+        Seen group = new Seen(
+                10_000, List.of("id"), new Random(1).longs(10_000).boxed().toList());
+        StateLog ledger = StateLog.open(new org.apache.hadoop.fs.Path(state.toUri()), new Configuration());
+        for (int key = 1; key <= StateLog.HISTORY; key++) {
+            ledger.set(Position.NEW.withCursor(new Cursor(Integer.toString(key), true, group, group)));
+        }
+
+        Process history = new ProcessBuilder(Cli.words(
+                        Path.of(System.getProperty("java.home"), "bin", "java"),
+                        "-Xmx64m",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Ladle.class.getName(),
+                        "state",
+                        "history",
+                        state))
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(new String(history.getInputStream().readAllBytes(), UTF_8))
+                .contains("from 1, less 10,000", "from 500, less 10,000");
+        assertThat(history.waitFor()).isZero();
     }
 
     @Test

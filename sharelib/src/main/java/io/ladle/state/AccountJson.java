@@ -1,0 +1,123 @@
+package io.ladle.state;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ladle.store.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of a state record that say which rows behind its cursor have been delivered. */
+final class AccountJson {
+    private AccountJson() {}
+
+    static void put(ObjectNode parent, @Nullable Account account) {
+        if (account == null) {
+            return;
+        }
+        ObjectNode json = parent.putObject("account")
+                .put("runs", account.runs())
+                .put("column", account.column())
+                .put("watchedFrom", account.watchedFrom())
+                .put("identity", account.recipe().identity())
+                .put("content", account.recipe().content())
+                .put("gaps", account.gaps());
+        ArrayNode buckets = json.putArray("buckets");
+        for (Bucket bucket : account.buckets()) {
+            put(buckets.addObject(), bucket.span())
+                    .put("rows", bucket.rows())
+                    .put("file", bucket.file())
+                    .put("begun", bucket.begun().getEpochSecond())
+                    .put("extended", bucket.extended().time().getEpochSecond())
+                    .put("run", bucket.extended().run())
+                    .put("compared", bucket.compared().getEpochSecond());
+        }
+        Witnesses witnesses = account.witnesses();
+        if (witnesses != null) {
+            ObjectNode rows = json.putObject("witnesses")
+                    .put("storage", witnesses.storage())
+                    .put("greatestKey", witnesses.greatestKey())
+                    .put("columns", witnesses.columns())
+                    .putObject("rows");
+            witnesses.rows().forEach((key, fingerprint) -> rows.put(key.toString(), fingerprint));
+        }
+    }
+
+    static void put(ObjectNode parent, @Nullable Picks picks) {
+        if (picks == null) {
+            return;
+        }
+        ObjectNode json = parent.putObject("picks")
+                .put("keys", picks.keys())
+                .put("rows", picks.rows())
+                .put("lateRows", picks.lateRows());
+        ArrayNode whole = json.putArray("whole");
+        picks.whole().forEach(span -> put(whole.addObject(), span));
+        ArrayNode listed = json.putArray("listed");
+        picks.listed().forEach(span -> put(listed.addObject(), span));
+    }
+
+    static @Nullable Account account(JsonNode parent) {
+        JsonNode json = parent.get("account");
+        if (json == null) {
+            return null;
+        }
+        return new Account(
+                Json.number(json, "runs"),
+                Json.text(json, "column"),
+                Json.textOrNull(json, "watchedFrom"),
+                new Account.Recipe(Json.text(json, "identity"), Json.text(json, "content")),
+                each(json, "buckets", AccountJson::bucket),
+                Json.text(json, "gaps"),
+                json.has("witnesses") ? witnesses(json.required("witnesses")) : null);
+    }
+
+    static @Nullable Picks picks(JsonNode parent) {
+        JsonNode json = parent.get("picks");
+        if (json == null) {
+            return null;
+        }
+        return new Picks(
+                each(json, "whole", AccountJson::span),
+                Json.text(json, "keys"),
+                each(json, "listed", AccountJson::span),
+                Json.text(json, "rows"),
+                Json.number(json, "lateRows"));
+    }
+
+    private static ObjectNode put(ObjectNode json, Span span) {
+        PositionJson.put(json.putObject("from"), span.from());
+        PositionJson.put(json.putObject("to"), span.to());
+        return json;
+    }
+
+    private static Span span(JsonNode json) {
+        return new Span(PositionJson.cursor(json.required("from")), PositionJson.cursor(json.required("to")));
+    }
+
+    private static Bucket bucket(JsonNode json) {
+        return new Bucket(
+                span(json),
+                Json.number(json, "rows"),
+                Json.text(json, "file"),
+                Instant.ofEpochSecond(Json.number(json, "begun")),
+                new Moment(Instant.ofEpochSecond(Json.number(json, "extended")), Json.number(json, "run")),
+                Instant.ofEpochSecond(Json.number(json, "compared")));
+    }
+
+    private static Witnesses witnesses(JsonNode json) {
+        JsonNode rows = json.required("rows");
+        NavigableMap<Long, Long> fingerprints = new TreeMap<>();
+        rows.fieldNames().forEachRemaining(key -> fingerprints.put(Long.valueOf(key), Json.number(rows, key)));
+        return new Witnesses(
+                Json.text(json, "storage"), Json.number(json, "greatestKey"), Json.text(json, "columns"), fingerprints);
+    }
+
+    private static <T> List<T> each(JsonNode json, String key, Function<JsonNode, T> reader) {
+        return json.required(key).valueStream().map(reader).toList();
+    }
+}

@@ -1,0 +1,21 @@
+package io.ladle.state;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * When something happened to an {@link Account}.
+ *
+ * @param time on the database's clock
+ * @param run counts the runs that have changed the account
+ */
+public record Moment(Instant time, long run) {
+    public static final Duration LOOK_BACK = Duration.ofHours(24);
+
+    private static final int RUNS_TO_LOOK_BACK = 2;
+
+    /** Whether this lies so far before another moment that no more late rows are expected. */
+    public boolean isPastLookBack(Moment now) {
+        return time.plus(LOOK_BACK).isBefore(now.time) && run + RUNS_TO_LOOK_BACK <= now.run;
+    }
+}

@@ -1,0 +1,76 @@
+package io.ladle.transfer.increment;
+
+import io.ladle.database.Selection;
+import io.ladle.row.Column;
+import io.ladle.row.RowBatch;
+import io.ladle.row.Values;
+import io.ladle.state.PairList;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs of consecutive integer keys, held as sorted pairs of a first and a last key. */
+final class KeyRuns {
+    /** Within what every database's parser takes, and its planner still answers from the index. */
+    private static final int RANGES_PER_QUERY = 500;
+
+    /** Reading this many keys in vain is quicker than another descent into the index. */
+    private static final long NEARBY = 32;
+
+    private KeyRuns() {}
+
+    /** Whether the column's values are whole numbers. They may still be too large for a long. */
+    static boolean suit(Column column) {
+        return column.kind().isInteger()
+                || (column.kind().isDecimal() && column.type().scale() == 0);
+    }
+
+    /** Empty unless the key is a long, with room for a neighbour on either side. */
+    static Optional<Long> parse(@Nullable String key) {
+        if (key == null || !key.matches("-?\\d+")) {
+            return Optional.empty();
+        }
+        BigInteger number = new BigInteger(key);
+        return number.abs().add(BigInteger.ONE).bitLength() < Long.SIZE
+                ? Optional.of(number.longValue())
+                : Optional.empty();
+    }
+
+    static long keyAt(RowBatch batch, int row, int column) {
+        return batch.schema().column(column).kind().isBytes()
+                ? Long.parseLong(Values.text(batch, row, column))
+                : batch.longAt(row, column);
+    }
+
+    static boolean contain(PairList runs, long key) {
+        int next = runs.lowerBound(key, Long.MIN_VALUE);
+        return (next < runs.size() && runs.first(next) == key) || (next > 0 && runs.second(next - 1) >= key);
+    }
+
+    /** Selections that hold all the keys of the runs, and few others. No row is in two of them. */
+    static List<Selection> cover(PairList runs, Selection rows, CheckColumn check) {
+        List<Selection> selections = new ArrayList<>();
+        int index = 0;
+        while (index < runs.size()) {
+            long least = runs.first(index);
+            List<String> ranges = new ArrayList<>();
+            while (index < runs.size() && ranges.size() < RANGES_PER_QUERY) {
+                long first = runs.first(index++);
+                while (index < runs.size() && isNearby(runs.second(index - 1), runs.first(index))) {
+                    index++;
+                }
+                ranges.add(check.between(first, runs.second(index - 1)));
+            }
+            // Some databases use no index for an OR, so the bounds of the whole come first.
+            Selection bounded = rows.where(check.between(least, runs.second(index - 1)));
+            selections.add(ranges.size() == 1 ? bounded : bounded.where(String.join(" OR ", ranges)));
+        }
+        return selections;
+    }
+
+    private static boolean isNearby(long key, long greater) {
+        return Long.compareUnsigned(greater - key, NEARBY) <= 0;
+    }
+}

@@ -1,0 +1,95 @@
+package io.ladle.transfer.increment;
+
+import io.ladle.row.ErrorCode;
+import io.ladle.row.FailureException;
+import io.ladle.row.Schema;
+import io.ladle.state.Account;
+import io.ladle.state.Cursor;
+import io.ladle.state.PairList;
+import io.ladle.state.Picks;
+import io.ladle.state.Portion;
+import io.ladle.state.Seen;
+import io.ladle.state.SideFiles;
+import io.ladle.state.Span;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the rows of a portion again, without those that have arrived among them since. */
+record Rerun(Look look, Portion portion) {
+
+    /** @param files null if there is no state, and so no list of rows */
+    Scope scope(@Nullable SideFiles files) throws SQLException, IOException {
+        Picker picker = new Picker(look);
+        Picks picks = portion.picks();
+        if (picks == null) {
+            takeByCursors(picker);
+        } else {
+            picks.whole().forEach(picker::takeAll);
+            if (files != null) {
+                takeKeys(files.read(picks.keys()), picker);
+                takeListed(picks, files.read(picks.rows()), picker);
+            }
+        }
+        return picker.scopeOfRerun(portion);
+    }
+
+    private void takeKeys(PairList runs, Picker picker) {
+        long start = look.check().firstInteger(portion.from()).orElse(Long.MAX_VALUE);
+        PairList late = new PairList();
+        PairList fresh = new PairList();
+        for (int index = 0; index < runs.size(); index++) {
+            (runs.first(index) < start ? late : fresh).add(runs.first(index), runs.second(index));
+        }
+        picker.takeNewKeys(fresh);
+        picker.takeLateKeys(late, 0);
+    }
+
+    private void takeListed(Picks picks, PairList taken, Picker picker) throws SQLException, IOException {
+        Account.Recipe recipe = look.fingerprint().recipe();
+        Account.Recipe recorded = Objects.requireNonNull(portion.account()).recipe();
+        if (!taken.isEmpty() && !recorded.identity().equals(recipe.identity())) {
+            throw new FailureException(
+                    ErrorCode.STATE_MISMATCH,
+                    "The primary key of " + look.extract().label() + " or the type of "
+                            + look.check().column().name()
+                            + " has changed since this run first ran, so its rows cannot be found again. Reload with --full-refresh.");
+        }
+        for (Span span : picks.listed()) {
+            PairList present = look.fingerprints(span);
+            Comparison comparison = new Comparison(taken, present);
+            boolean laterRunsOweChanges =
+                    look.fingerprint().changesCount() && recorded.equals(recipe) && !look.isNoise(comparison);
+            picker.takeLateRows(
+                    span, laterRunsOweChanges ? comparison.unchanged() : comparison.unchangedOrUpdated(), present);
+        }
+    }
+
+    /** In version 1, the cursors knew the rows with their own key and those with none. */
+    private void takeByCursors(Picker picker) {
+        Cursor from = portion.from();
+        Cursor to = portion.to();
+        String start = from.key();
+        String end = to.key();
+        Schema schema = look.extract().schema();
+        boolean resumesKey = !from.atKey().isEmpty();
+        boolean staysOnKey = Objects.equals(start, end) && to.inclusive();
+
+        if (end != null) {
+            picker.takeAll(new Span(from.line(), to.inclusive() ? Cursor.from(end) : Cursor.after(end)));
+        }
+        Seen keyless = from.withoutKey();
+        if (keyless != null && keyless.knowsEachRow() && to.withoutKey() != null) {
+            picker.takeFiltered(look.rows(Span.WITHOUT_KEY), new Arrivals(schema, keyless, to.withoutKey()));
+        }
+        if (start != null && resumesKey && from.atKey().knowsEachRow()) {
+            picker.takeFiltered(
+                    look.check().equalTo(look.rows(), start),
+                    new Arrivals(schema, from.atKey(), staysOnKey ? to.atKey() : null));
+        }
+        if (end != null && !to.atKey().isEmpty() && !(resumesKey && staysOnKey)) {
+            picker.takeFiltered(look.check().equalTo(look.rows(), end), new Arrivals(schema, Seen.NONE, to.atKey()));
+        }
+    }
+}

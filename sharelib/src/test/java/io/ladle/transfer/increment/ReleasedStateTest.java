@@ -1,0 +1,89 @@
+package io.ladle.transfer.increment;
+
+import static io.ladle.testing.DataFiles.ids;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ladle.store.RunIdentity;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Each record was written by the first release, after a run named "first" on the rows that the tests start with. */
+class ReleasedStateTest extends LoadFixture {
+    private static final String MANY_WITHOUT_KEY = "INSERT INTO t SELECT g, 0, NULL FROM generate_series(101, 10100) g";
+
+    @BeforeEach
+    void createRows() {
+        create(
+                Site.POSTGRES,
+                "CREATE TABLE t (id int PRIMARY KEY, v int, changed timestamp)",
+                "INSERT INTO t VALUES (1, 0, '2024-01-01'), (2, 0, '2024-01-02'), (3, 0, '2024-01-02'), (4, 0, NULL)");
+    }
+
+    private void restore(String name) throws IOException {
+        try (InputStream stored = getClass().getResourceAsStream("released-" + name + ".json")) {
+            String record = new String(stored.readAllBytes(), UTF_8)
+                    .replace("shop/", database.rows("SELECT current_database()").get(0) + "/")
+                    .replace("file:/data", "file:" + scratch);
+            Files.writeString(Files.createDirectory(state).resolve("0000000003.json"), record);
+        }
+    }
+
+    @Test
+    void anAppendCarriesOnAndFindsLateRowsFromThenOn() throws IOException {
+        restore("append");
+        database.execute("INSERT INTO t (id) VALUES (6)");
+        load(APPEND).succeeds();
+        database.execute("INSERT INTO t (id) VALUES (5)");
+        load(APPEND).succeeds();
+
+        assertThat(ids(target)).containsExactly(5L, 6L);
+    }
+
+    @Test
+    void theRowsThatItKnewAtItsKeyAndWithoutOneDoNotComeAgain() throws IOException {
+        restore("changes");
+        database.execute("INSERT INTO t VALUES (5, 0, '2024-01-02'), (6, 0, NULL), (7, 0, '2024-01-03')");
+        load(CHANGES).succeeds();
+        database.execute("INSERT INTO t VALUES (8, 0, '2024-01-02'), (9, 0, NULL), (10, 0, '2024-01-02 12:00')");
+        load(CHANGES).succeeds();
+
+        assertThat(ids(target)).containsExactly(5L, 6L, 7L, 8L, 9L, 10L);
+    }
+
+    @Test
+    void itsRunCanBeRepeatedAfterANewerOne() throws IOException {
+        restore("chunks");
+        Object[] flags = {"--table", "t", CHUNKS, "--check-column", "changed"};
+        database.execute("INSERT INTO t VALUES (5, 0, '2024-01-02'), (6, 0, NULL)");
+        loadAs(RunIdentity.fresh(), flags).succeeds();
+
+        loadAs(RunIdentity.fresh(), flags, "--run-id", "first").succeeds();
+
+        assertThat(ids(target.resolve("chunk=1"))).containsExactly(1L, 2L, 3L, 4L);
+        assertThat(ids(target.resolve("chunk=2"))).containsExactly(5L, 6L);
+    }
+
+    @Test
+    void aGroupThatItOnlyCountedMayGrowAfterTheFirstRun() throws IOException {
+        restore("counted");
+        database.execute(MANY_WITHOUT_KEY);
+        Files.createDirectory(target);
+        assertThat(load(CHANGES).rows()).isZero();
+        database.execute("INSERT INTO t (id) VALUES (5)");
+        load(CHANGES).succeeds();
+
+        assertThat(ids(target)).containsExactly(5L);
+    }
+
+    @Test
+    void aCountedGroupThatHasGrownAlreadyNeedsAReload() throws IOException {
+        restore("counted");
+        database.execute(MANY_WITHOUT_KEY, "INSERT INTO t (id) VALUES (5)");
+
+        assertThat(load(CHANGES).failsWith(1)).contains("10001", "10002", "--full-refresh");
+    }
+}
