@@ -20,7 +20,7 @@ import org.apache.hadoop.util.Progressable;
  * The local disk under the scheme {@code crashing}. From a chosen change on, every change fails, which leaves the disk
  * as the death of the process at that point would.
  */
-public final class CrashingFileSystem extends RawLocalFileSystem {
+public class CrashingFileSystem extends RawLocalFileSystem {
     private static final URI ROOT = URI.create("crashing:///");
     private static final AtomicInteger CHANGES_LEFT = new AtomicInteger(Integer.MAX_VALUE);
     private static volatile Runnable atTheChosenChange = () -> {};
@@ -66,7 +66,7 @@ public final class CrashingFileSystem extends RawLocalFileSystem {
         return CHANGES_LEFT.getAndSet(Integer.MAX_VALUE) < 0;
     }
 
-    private static void change() throws IOException {
+    static void change() throws IOException {
         if (CHANGES_LEFT.decrementAndGet() == -1) {
             atTheChosenChange.run();
         }

@@ -102,6 +102,11 @@ record SchemaRule(Layout layout, Drafts drafts, @Nullable DatasetMark lastLoad, 
                     "the state's last run wrote other columns, or other delimiters, than " + names(layout.schema()));
         }
         Optional<String> problem = FileProbe.whyUnfit(layout.format(), existing, layout.schema(), recorded());
+        if (problem.isEmpty()
+                && lastLoad == null
+                && FileProbe.hasSeveralFields(existing, layout.schema(), recorded())) {
+            problem = Optional.of("its lines have several fields");
+        }
         if (problem.isPresent()) {
             throw refusal(existing.path().getName() + " does not read as the new files would ("
                     + StringUtils.substringBefore(problem.get(), ". ") + ")");

@@ -145,6 +145,54 @@ class PartitionTest extends HiveFixture {
     }
 
     @Test
+    void aFullRefreshEmptiesThePartitionsThatGetNoRowsAndSparesThoseOfOtherKeys() throws IOException {
+        createRows(3);
+        load("--hive-partition", "site=us", BY_REGION).succeeds();
+        Object[] flags = {
+            "--hive-partition", "site=eu", BY_REGION, "--incremental", "append", "--state", scratch.resolve("state")
+        };
+        load(flags).succeeds();
+        database.execute("UPDATE t SET region = 'r9' WHERE id < 3");
+
+        load(flags, "--full-refresh").succeeds();
+        addRows(4, 4);
+        load(flags).succeeds();
+
+        assertThat(spark("SELECT region, count(*) FROM @ WHERE site = 'eu' GROUP BY 1 ORDER BY 1"))
+                .containsExactly("r0|1", "r1|1", "r9|2");
+        assertThat(spark("SELECT count(*) FROM @ WHERE site = 'us'")).containsExactly("3");
+    }
+
+    @Test
+    void aFullRefreshLeavesAllRowsInTheNextChunk() {
+        createRows(5);
+        Object[] flags = {"--chunk-size", 2, "--state", scratch.resolve("state")};
+        load(flags).succeeds();
+        load(flags).succeeds();
+
+        load(flags, "--full-refresh").succeeds();
+
+        assertThat(spark("SELECT chunk, count(*) FROM @ GROUP BY 1")).containsExactly("3|5");
+        database.execute("CREATE TABLE copy (LIKE t)");
+        assertThat(export("copy").rows()).isEqualTo(5);
+    }
+
+    @Test
+    void anExportRefusesAPartitionThatLostAFileButNotOneThatHiveRewrote() throws IOException {
+        createRows(2);
+        load(BY_REGION).succeeds();
+        database.execute("CREATE TABLE copy (LIKE t)");
+        Path part = directory().resolve("region=r1/part-m-00000");
+        byte[] rows = Files.readAllBytes(part);
+        Files.delete(part);
+
+        assertThat(export("copy").failsWith(1)).contains("part-m-00000", "ladle accept");
+
+        Files.write(part.resolveSibling("000000_0"), rows);
+        assertThat(export("copy").rows()).isEqualTo(2);
+    }
+
+    @Test
     void chunksGoBetweenFixedKeysAndThoseThatTheRowsDecide() throws IOException {
         createRows(2);
 
