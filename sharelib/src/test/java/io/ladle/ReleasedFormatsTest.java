@@ -160,6 +160,17 @@ class ReleasedFormatsTest {
         assertThat(DataFiles.visible(root.resolve("new"))).isEmpty();
     }
 
+    @Test
+    void aMergeIsRefusedInAnotherDirectoryWithAFileOfTheSameNameAndSize() throws Exception {
+        restore("merge");
+        addOrders(1, 6);
+        change(1, "2024-01-05 12:00:00");
+        importOrders("--target-dir disk:/other --where (id<5)AND(id<>2)").succeeds();
+        assertThat(root.resolve("other/part-m-00000")).hasSize(94);
+
+        importOrders(MERGE + "disk:/other").failsWith(ErrorCode.MERGE_BASE_MISSING);
+    }
+
     @ParameterizedTest
     @CsvSource({"chunk-claimed, 4", "chunk-written, 4", "chunk-committed, 6"})
     void aKilledChunkCountsOnlyIfItHadCommitted(String fixture, int lastKey) throws Exception {

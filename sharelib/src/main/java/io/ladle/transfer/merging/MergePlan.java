@@ -8,6 +8,7 @@ import io.ladle.state.Delivery;
 import io.ladle.state.StateLog;
 import io.ladle.transfer.Run;
 import io.ladle.transfer.dataset.Dataset;
+import io.ladle.transfer.dataset.DatasetFile;
 import io.ladle.transfer.dataset.Layout;
 import io.ladle.transfer.dataset.commit.PublishedFiles;
 import io.ladle.transfer.dataset.write.Drafts;
@@ -142,9 +143,12 @@ record MergePlan(DirectoryPlan plain, List<String> key, Run run) implements Load
         if (last.isEmpty()) {
             return state.position().rowsDelivered() == 0 || !dataset.files().isEmpty();
         }
-        Map<String, Long> lengths = new HashMap<>();
-        dataset.files().forEach(file -> lengths.put(file.name(), file.length()));
-        return last.get().files().stream()
-                .allMatch(file -> Long.valueOf(file.bytes()).equals(lengths.get(file.name())));
+        boolean samePlace = last.get().output().equals(dataset.directory());
+        Map<String, DatasetFile> found = new HashMap<>();
+        dataset.files().forEach(file -> found.put(file.name(), file));
+        return last.get().files().stream().allMatch(added -> {
+            DatasetFile file = found.get(added.name());
+            return file != null && file.length() == added.bytes() && (samePlace || file.modified() == added.modified());
+        });
     }
 }

@@ -86,7 +86,7 @@ class S3ImportTest extends DatasetFixture {
                 if (store.exists(new Path(directory, "_SUCCESS"))) {
                     expireUploadsOnceCommitted(store);
                 } else {
-                    store.abortOutstandingMultipartUploads(-60);
+                    store.getWriteOperationHelper().abortMultipartUploadsUnderPath("data/");
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
