@@ -104,19 +104,19 @@ record ExportPlan(
         if (rejects != null && Volume.isWithin(rejects, input.location()) && !Volume.isHidden(rejects)) {
             throw new UsageException("--reject-dir lies within the input, where the next export would read it.");
         }
-        if (request.change().mode() == Change.Mode.REPLACE && input.bytes() == 0) {
-            requireMeantToBeEmpty(input);
+        if (request.change().mode() == Change.Mode.REPLACE
+                && input.bytes() == 0
+                && input.completeness() == Input.Completeness.UNKNOWN) {
+            throw emptyByAccident(input);
         }
     }
 
     /** A job that died before it wrote a row leaves the same files as one that had none to write. */
-    private static void requireMeantToBeEmpty(Input input) {
-        if (input.completeness() == Input.Completeness.UNKNOWN) {
-            throw new FailureException(
-                    ErrorCode.INPUT_EMPTY,
-                    input.location() + " has no rows, and --replace would empty the target. If there are meant to be"
-                            + " none, put a file named _SUCCESS there.");
-        }
+    private static FailureException emptyByAccident(Input input) {
+        return new FailureException(
+                ErrorCode.INPUT_EMPTY,
+                input.location() + " has no rows, and --replace would empty the target. If there are meant to be"
+                        + " none, put a file named _SUCCESS there.");
     }
 
     /** At least one and at most so many runs of parts. */
@@ -128,11 +128,16 @@ record ExportPlan(
         return input.whileUnchanged(run().conf(), reading);
     }
 
+    /** Whether a marker, a header or a schema shows that the input is whole even if it has no records. */
+    boolean mayBeEmpty() {
+        return mapping.namesColumns() || input.completeness() == Input.Completeness.VOUCHED_FOR;
+    }
+
     /** Follows the reading: each file is what its manifest says, and every record is accounted for. */
     void verify(Loaded loaded) {
         loaded.verify(mapping.files());
-        if (order.change().mode() == Change.Mode.REPLACE && loaded.read() == 0 && !mapping.namesColumns()) {
-            requireMeantToBeEmpty(input);
+        if (order.change().mode() == Change.Mode.REPLACE && loaded.read() == 0 && !mayBeEmpty()) {
+            throw emptyByAccident(input);
         }
     }
 

@@ -4,6 +4,7 @@ import io.ladle.database.Database;
 import io.ladle.database.StagedRows;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.LadleException;
 import io.ladle.row.Schema;
@@ -140,6 +141,13 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
                             : "The export that was staging these rows did not finish. Run it again.");
         }
         Change change = change(found);
+        if (change.mode() == Change.Mode.REPLACE
+                && found.record().filter(StageRecord::isEmptyByAccident).isPresent()) {
+            throw new FailureException(
+                    ErrorCode.INPUT_EMPTY,
+                    "No rows were staged, and --replace would empty the target. Their input had no _SUCCESS, or every"
+                            + " row was rejected. Drop them with \"ladle migrate --discard\", and stage again.");
+        }
         Order order = new Order(
                 run,
                 connector,

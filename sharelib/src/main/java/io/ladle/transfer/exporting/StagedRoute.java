@@ -272,13 +272,18 @@ final class StagedRoute {
         Stages stages = new Stages(database, plan.target().name());
         Migration.recount(database, StagedRows.all(stages.find(tables), plan.staged()), loaded.written());
         String directory = order.setAside(rejects);
-        stages.write(name, record(tables, Phase.WAITING, loaded.written()));
+        boolean isEmptyByAccident = loaded.written() == 0 && (loaded.read() > 0 || !plan.mayBeEmpty());
+        stages.write(name, record(tables, Phase.WAITING, loaded.written(), isEmptyByAccident));
         database.connection().commit();
         LOG.info("Committed {} staged rows as {}, where they wait", loaded.written(), name);
         return new Totals(loaded.read(), Tally.NONE, 0, 0, rejects.count(), directory);
     }
 
     private StageRecord record(List<TableName> tables, Phase phase, long rows) {
+        return record(tables, phase, rows, false);
+    }
+
+    private StageRecord record(List<TableName> tables, Phase phase, long rows, boolean isEmptyByAccident) {
         return new StageRecord(
                 plan.run().identity().id(),
                 plan.target().name().toString(),
@@ -286,6 +291,7 @@ final class StagedRoute {
                 plan.staged().names(),
                 phase,
                 rows,
+                isEmptyByAccident,
                 plan.input().bytes(),
                 order.fingerprint(),
                 order.change());

@@ -186,6 +186,27 @@ class DatasetReadingTest extends DatasetFixture {
         assertThat(database.count("copy")).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "not a row\n"})
+    void stagingNoRowsByAccidentEmptiesNoTableLater(String content) throws IOException {
+        Files.writeString(Files.createDirectories(target).resolve("part-0"), content);
+        Cli.ladle(
+                        "export",
+                        database.flags(),
+                        "--table",
+                        "copy",
+                        "--export-dir",
+                        target,
+                        "--stage-only",
+                        "--max-rejects",
+                        1)
+                .succeeds();
+
+        refusal(Cli.ladle("migrate", database.flags(), "--table", "copy", "--replace"), ErrorCode.INPUT_EMPTY);
+
+        assertCopyIsUnchanged();
+    }
+
     @Test
     void aPartitionWhoseKeyStartsWithAnUnderscoreIsRead() throws IOException {
         database.execute("ALTER TABLE copy DROP changed", "ALTER TABLE copy ADD _dt int");

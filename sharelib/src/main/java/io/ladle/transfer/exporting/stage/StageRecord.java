@@ -19,6 +19,7 @@ import java.util.Locale;
  * What the receipt table says of staged rows.
  *
  * @param rows how many were staged; 0 while they are being loaded
+ * @param isEmptyByAccident whether there are none although nothing said that the input was meant to be empty
  * @param change what the export was asked to do with them
  */
 public record StageRecord(
@@ -28,6 +29,7 @@ public record StageRecord(
         List<String> columns,
         Phase phase,
         long rows,
+        boolean isEmptyByAccident,
         long bytes,
         String fingerprint,
         Change change) {
@@ -50,6 +52,7 @@ public record StageRecord(
                 .put("target", target)
                 .put("phase", phase.name().toLowerCase(Locale.ROOT))
                 .put("rows", rows)
+                .put("emptyByAccident", isEmptyByAccident)
                 .put("bytes", bytes)
                 .put("fingerprint", fingerprint)
                 .put("time", Instant.now().toString())
@@ -79,22 +82,17 @@ public record StageRecord(
                 Json.text(json, "runId"),
                 Json.text(json, "target"),
                 tables,
-                texts(json.required("columns")),
+                Json.texts(json, "columns"),
                 Phase.valueOf(Json.text(json, "phase").toUpperCase(Locale.ROOT)),
                 Json.number(json, "rows"),
+                json.path("emptyByAccident").asBoolean(),
                 Json.number(json, "bytes"),
                 Json.text(json, "fingerprint"),
                 new Change(
                         Change.Mode.valueOf(Json.text(json, "mode").toUpperCase(Locale.ROOT)),
-                        texts(json.required("keys")),
+                        Json.texts(json, "keys"),
                         Change.OnDuplicateKey.valueOf(
                                 Json.text(json, "onDuplicateKey").toUpperCase(Locale.ROOT)),
                         Json.text(json, "sql")));
-    }
-
-    private static List<String> texts(JsonNode array) {
-        List<String> texts = new ArrayList<>();
-        array.forEach(element -> texts.add(element.asText()));
-        return texts;
     }
 }
