@@ -32,7 +32,7 @@ public final class Call {
     private List<Flag> flags = List.of();
     private List<String> connectorArguments = List.of();
     private boolean wantsJson;
-    private @Nullable Logging detail;
+    private @Nullable Logging logging;
 
     Call(Invocation invocation, Cancellation cancellation) {
         this.invocation = invocation;
@@ -58,8 +58,11 @@ public final class Call {
         flags = parser.flags();
         connectorArguments = arguments.connectorArguments();
         wantsJson |= parser.output().json;
-        if (parser.output().verbose && detail == null) {
-            detail = Logging.showDetail(this::note);
+        if (parser.output().verbose) {
+            stopLogging();
+            logging = Logging.showDetail(this::note);
+        } else if (logging == null && invocation.caller() != Invocation.Caller.COMMAND) {
+            logging = Logging.showSteps(this::note);
         }
         if (parser.output().help) {
             return Report.of(parser.usage());
@@ -133,8 +136,12 @@ public final class Call {
 
     void end() {
         display.stop();
-        if (detail != null) {
-            detail.close();
+        stopLogging();
+    }
+
+    private void stopLogging() {
+        if (logging != null) {
+            logging.close();
         }
     }
 }

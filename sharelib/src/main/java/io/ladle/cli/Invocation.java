@@ -14,7 +14,7 @@ import org.apache.hadoop.conf.Configuration;
  * @param identity unless {@code --run-id} says otherwise. A caller that gives the same one again has ended the
  *     jobs of the earlier call.
  * @param conventions unless {@code --conventions} says otherwise
- * @param readsCounters whether the caller may ask for the counters of a MapReduce job, as a Sqoop action's workflow may
+ *
  */
 public record Invocation(
         Configuration conf,
@@ -22,9 +22,17 @@ public record Invocation(
         PrintStream err,
         RunIdentity identity,
         Conventions conventions,
-        boolean readsCounters) {
+        Caller caller) {
+    public enum Caller {
+        COMMAND,
+        /** Nobody watches it, and it cannot be run again to look, so it always logs its steps. */
+        LADLE_ACTION,
+        /** The same, and its workflow may ask for the counters of a MapReduce job. */
+        SQOOP_ACTION
+    }
+
     public Invocation(
             Configuration conf, PrintStream out, PrintStream err, RunIdentity identity, Conventions conventions) {
-        this(conf, out, err, identity, conventions, false);
+        this(conf, out, err, identity, conventions, Caller.COMMAND);
     }
 }

@@ -1,6 +1,7 @@
 package io.ladle.cli.flags;
 
 import io.ladle.cli.Call;
+import io.ladle.cli.Invocation;
 import io.ladle.row.UsageException;
 import io.ladle.store.RunIdentity;
 import io.ladle.transfer.Execution;
@@ -65,6 +66,6 @@ public final class RunFlags {
                         jobName,
                         rowsPerSecond,
                         bytesPerSecond,
-                        call.invocation().readsCounters()));
+                        call.invocation().caller() == Invocation.Caller.SQOOP_ACTION));
     }
 }

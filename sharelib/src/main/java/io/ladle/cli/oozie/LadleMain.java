@@ -1,8 +1,8 @@
 package io.ladle.cli.oozie;
 
 import io.ladle.cli.HeadStart;
+import io.ladle.cli.Invocation;
 import io.ladle.cli.Outcome;
-import io.ladle.format.Conventions;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -25,7 +25,7 @@ public final class LadleMain {
         List<String> words = ActionCommand.words(command);
         Prepare prepare = new Prepare(take(conf, "ladle.action.prepare"));
         prepare.run(words, conf, launcher.settings());
-        return launcher.call(words, Conventions.LADLE);
+        return launcher.call(words, Invocation.Caller.LADLE_ACTION);
     }
 
     /** Child jobs have no use for these. */

@@ -99,12 +99,11 @@ record Launcher(Configuration settings, Configuration conf) {
     }
 
     /** Runs a command line on the action's configuration. */
-    Outcome call(List<String> words, Conventions conventions) throws IOException {
+    Outcome call(List<String> words, Invocation.Caller caller) throws IOException {
         // <prepare> has run on the launcher's.
         HdfsClients.forgetSettings();
-        // Only a <sqoop> action keeps Sqoop's conventions from the start, and its workflow may ask for hadoop:counters.
-        boolean readsCounters = conventions == Conventions.SQOOP;
-        return Ladle.run(words, new Invocation(conf, System.out, System.err, identity(), conventions, readsCounters));
+        Conventions conventions = caller == Invocation.Caller.SQOOP_ACTION ? Conventions.SQOOP : Conventions.LADLE;
+        return Ladle.run(words, new Invocation(conf, System.out, System.err, identity(), conventions, caller));
     }
 
     private static void append(Configuration conf, String name, String separator, String value) {

@@ -1,8 +1,8 @@
 package io.ladle.cli.oozie;
 
 import io.ladle.cli.HeadStart;
+import io.ladle.cli.Invocation;
 import io.ladle.cli.Outcome;
-import io.ladle.format.Conventions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class SqoopAction {
         List<String> words = takeWords(conf);
         HeadStart.onDriver(words);
 
-        return launcher.call(words, Conventions.SQOOP);
+        return launcher.call(words, Invocation.Caller.SQOOP_ACTION);
     }
 
     /** They may hold a password, so they must not reach a child job's configuration. */
