@@ -32,9 +32,13 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Publishes or discards the rows that an export staged. A failure to publish them leaves them waiting. */
 public record Migrate(MigrateRequest request, Run run, Connector connector) {
+    private static final Logger LOG = LoggerFactory.getLogger(Migrate.class);
+
     /**
      * What is there under a name.
      *
@@ -237,6 +241,7 @@ public record Migrate(MigrateRequest request, Run run, Connector connector) {
         }
         found.stages().forget(found.name());
         database.connection().commit();
+        LOG.info("Discarded {} rows that were staged as {}", rows, found.name());
         found.stages().drop(found.name(), List.of());
         return rows;
     }
