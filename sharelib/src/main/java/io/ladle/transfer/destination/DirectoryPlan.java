@@ -1,8 +1,6 @@
 package io.ladle.transfer.destination;
 
 import io.ladle.state.DatasetMark;
-import io.ladle.state.Delivery;
-import io.ladle.state.StateLog;
 import io.ladle.store.Volume;
 import io.ladle.transfer.dataset.Layout;
 import io.ladle.transfer.dataset.Layout.WriteMode;
@@ -15,31 +13,7 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 
 /** Loads a plain directory, whose files one rule holds to one schema. */
-public record DirectoryPlan(DirectoryTarget target) implements LoadPlan {
-    @Override
-    public Layout layout() {
-        return target.layout();
-    }
-
-    @Override
-    public void recover(StateLog state, Load.Extent extent) throws IOException {
-        target.recover(state, extent);
-    }
-
-    @Override
-    public boolean confirm(Delivery delivery) throws IOException {
-        return target.holds(delivery);
-    }
-
-    /** Increments may go to a new directory each run, and consumers may take their files away. */
-    @Override
-    public void requireContinuable(StateLog state) {}
-
-    @Override
-    public boolean exists() throws IOException {
-        return target.exists();
-    }
-
+public record DirectoryPlan(DirectoryTarget target) implements DirectoryBackedPlan {
     @Override
     public Layout place(Load load) throws IOException {
         return placement(load).layout();

@@ -7,10 +7,10 @@ import io.ladle.state.StateRecord;
 import io.ladle.transfer.dataset.Layout;
 import io.ladle.transfer.dataset.write.WriteResult;
 import io.ladle.transfer.dataset.write.WrittenFile;
+import io.ladle.transfer.destination.DirectoryBackedPlan;
 import io.ladle.transfer.destination.DirectoryLoad;
 import io.ladle.transfer.destination.DirectoryTarget;
 import io.ladle.transfer.destination.Load;
-import io.ladle.transfer.destination.LoadPlan;
 import io.ladle.transfer.destination.LoadResult;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -21,12 +21,7 @@ import java.util.Set;
  * Loads a Hive table. The files are published first and registered after, so that a failed import leaves the
  * metastore's tables and partitions as they were. Each step has its own connection, since hours can lie between.
  */
-record HivePlan(DirectoryTarget target, Registrar registrar) implements LoadPlan {
-    @Override
-    public Layout layout() {
-        return target.layout();
-    }
-
+record HivePlan(DirectoryTarget target, Registrar registrar) implements DirectoryBackedPlan {
     /** A crash may have kept the state's last run from registering its files, and this one moves on to other rows. */
     @Override
     public void recover(StateLog state, Load.Extent extent) throws IOException {
@@ -48,14 +43,6 @@ record HivePlan(DirectoryTarget target, Registrar registrar) implements LoadPlan
             target.run().note(register(delivery));
         }
         return holds;
-    }
-
-    @Override
-    public void requireContinuable(StateLog state) {}
-
-    @Override
-    public boolean exists() throws IOException {
-        return target.exists();
     }
 
     @Override

@@ -13,11 +13,11 @@ import io.ladle.transfer.dataset.Layout;
 import io.ladle.transfer.dataset.commit.PublishedFiles;
 import io.ladle.transfer.dataset.write.Drafts;
 import io.ladle.transfer.dataset.write.WriteResult;
+import io.ladle.transfer.destination.DirectoryBackedPlan;
 import io.ladle.transfer.destination.DirectoryLoad;
 import io.ladle.transfer.destination.DirectoryPlan;
 import io.ladle.transfer.destination.DirectoryTarget;
 import io.ladle.transfer.destination.Load;
-import io.ladle.transfer.destination.LoadPlan;
 import io.ladle.transfer.destination.LoadResult;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -33,32 +33,17 @@ import java.util.stream.Collectors;
  * The new files are added as they are. Of the existing ones, only those that lose a row are written again, and the
  * small ones, so that they do not pile up.
  */
-record MergePlan(DirectoryPlan plain, List<String> key, Run run) implements LoadPlan {
+record MergePlan(DirectoryPlan plain, List<String> key, Run run) implements DirectoryBackedPlan {
     private static final long SMALL_FILE_BYTES = 8 << 20;
 
     @Override
-    public Layout layout() {
-        return plain.layout();
-    }
-
-    @Override
-    public void recover(StateLog state, Load.Extent extent) throws IOException {
-        plain.recover(state, extent);
-    }
-
-    @Override
-    public boolean confirm(Delivery delivery) throws IOException {
-        return plain.confirm(delivery);
+    public DirectoryTarget target() {
+        return plain.target();
     }
 
     @Override
     public void requireContinuable(StateLog state) throws IOException {
         openBase(state);
-    }
-
-    @Override
-    public boolean exists() throws IOException {
-        return plain.exists();
     }
 
     @Override
