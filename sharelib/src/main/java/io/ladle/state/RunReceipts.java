@@ -30,22 +30,11 @@ public final class RunReceipts {
         Volume volume = Volume.of(shard, conf);
         long cutoff = Instant.now().minus(KEPT_FOR).toEpochMilli();
         for (FileStatus entry : volume.list(shard)) {
-            if (!entry.getPath().getName().equals(name) && lastWritten(volume, entry) < cutoff) {
+            if (!entry.getPath().getName().equals(name) && volume.lastWritten(entry) < cutoff) {
                 volume.delete(entry.getPath());
             }
         }
         return StateLog.openReceipt(new Path(shard, name), conf);
-    }
-
-    /** A directory of an object store has no time of its own. */
-    private static long lastWritten(Volume volume, FileStatus receipt) throws IOException {
-        if (volume.renamesAtomically()) {
-            return receipt.getModificationTime();
-        }
-        return volume.list(receipt.getPath()).stream()
-                .mapToLong(FileStatus::getModificationTime)
-                .max()
-                .orElse(Long.MAX_VALUE);
     }
 
     private static Path root(Configuration conf) throws IOException {

@@ -1,6 +1,7 @@
 package io.ladle.store;
 
 import io.ladle.row.ErrorCode;
+import io.ladle.row.TransientException;
 import io.ladle.row.UsageException;
 import io.ladle.store.connector.ObjectStore;
 import io.ladle.store.connector.StoreSecrets;
@@ -44,6 +45,7 @@ public final class Volume {
     /** Here an object appears when it is closed. Elsewhere it shows, empty, from the moment that it is created. */
     private static final Set<String> WHOLE_OBJECT_SCHEMES = Set.of("s3", "s3a", "gs");
 
+    private static final int DELETE_ATTEMPTS = 3;
     private static final int BUFFER_BYTES = 128 * 1024;
 
     private final FileSystem fileSystem;
@@ -143,6 +145,18 @@ public final class Volume {
         } catch (FileNotFoundException e) {
             return List.of();
         }
+    }
+
+    /** When a directory last got an entry. In an object store it has no time of its own, and an empty one is new. */
+    public long lastWritten(FileStatus directory) throws IOException {
+        if (atomic) {
+            return directory.getModificationTime();
+        }
+        return list(directory.getPath()).stream()
+                .filter(FileStatus::isFile)
+                .mapToLong(FileStatus::getModificationTime)
+                .max()
+                .orElse(Long.MAX_VALUE);
     }
 
     public void makeDirectories(Path directory) throws IOException {
@@ -251,7 +265,7 @@ public final class Volume {
                 FileContext.getFileContext(fileSystem.getUri(), fileSystem.getConf())
                         .rename(from, to, Options.Rename.NONE);
             } else {
-                return !exists(to) && fileSystem.rename(from, to);
+                return moveObject(from, to);
             }
             return true;
         } catch (FileNotFoundException
@@ -262,9 +276,27 @@ public final class Volume {
         }
     }
 
+    /** Google's connector also answers false when a request fails on the way. */
+    private boolean moveObject(Path from, Path to) throws IOException {
+        if (exists(to)) {
+            return false;
+        }
+        boolean moved = fileSystem.rename(from, to);
+        if (!moved && exists(from) && exists(to.getParent()) && !exists(to)) {
+            throw new TransientException("The store did not rename " + from + " to " + to + ", and gave no reason.");
+        }
+        return moved;
+    }
+
     /** Deletes a file or a tree, if it is there. */
     public void delete(Path path) throws IOException {
-        fileSystem.delete(path, true);
+        // Google's and Azure's connectors also answer false when a request fails. What has just arrived needs a second
+        // try.
+        for (int attempt = 1; !fileSystem.delete(path, true) && !atomic && exists(path); attempt++) {
+            if (attempt == DELETE_ATTEMPTS) {
+                throw new TransientException("The store did not delete " + path + ", and gave no reason.");
+            }
+        }
     }
 
     /** Deletes a directory unless it holds something, even something that arrives this instant. */
@@ -277,6 +309,11 @@ public final class Volume {
             }
         } catch (DirectoryNotEmptyException | PathIsNotEmptyDirectoryException e) {
             return;
+        } catch (IOException e) {
+            // Azure's connectors have no such exception.
+            if (atomic || list(directory).isEmpty()) {
+                throw e;
+            }
         }
     }
 

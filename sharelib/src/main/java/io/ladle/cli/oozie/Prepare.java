@@ -19,6 +19,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.GlobPattern;
 import org.apache.hadoop.fs.Path;
+import org.apache.oozie.action.hadoop.FSLauncherURIHandler;
 import org.apache.oozie.action.hadoop.LauncherException;
 import org.apache.oozie.action.hadoop.LauncherURIHandler;
 import org.apache.oozie.action.hadoop.LauncherURIHandlerFactory;
@@ -29,6 +30,9 @@ import picocli.CommandLine.Model.CommandSpec;
  * imported, a delete of the target would lose rows and a delete of the state would repeat them.
  */
 record Prepare(List<Element> steps) {
+    private static final String MOST_MATCHES = "oozie.action.fs.glob.max";
+    private static final int USUAL_MOST_MATCHES = 1000;
+
     /**
      * Runs no step if the flags are wrong, or if there is such a delete, whether or not it would find anything yet.
      *
@@ -84,13 +88,18 @@ record Prepare(List<Element> steps) {
 
     private static void run(Element step, Configuration action, Configuration launcher) throws LauncherException {
         Path path = new Path(step.value());
-        Configuration conf = launcher;
+        Configuration conf;
+        LauncherURIHandler handler;
         if (ObjectStore.of(path).isPresent()) {
             // A store's endpoint and keys are among the action's settings, which the launcher does not share.
-            ObjectStore.nameConnector(path.toUri().getScheme(), action);
             conf = action;
+            ObjectStore.nameConnector(path.toUri().getScheme(), conf);
+            conf.setInt(MOST_MATCHES, launcher.getInt(MOST_MATCHES, USUAL_MOST_MATCHES));
+            handler = new FSLauncherURIHandler();
+        } else {
+            conf = launcher;
+            handler = new LauncherURIHandlerFactory(launcher).getURIHandler(path.toUri());
         }
-        LauncherURIHandler handler = new LauncherURIHandlerFactory(launcher).getURIHandler(path.toUri());
         if (step.name().equals("delete")) {
             handler.delete(path.toUri(), conf);
         } else {

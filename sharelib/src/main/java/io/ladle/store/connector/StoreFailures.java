@@ -18,10 +18,12 @@ public final class StoreFailures {
     /** How the clients of AWS (both generations), Azure (both) and Google tell an HTTP status. */
     private static final List<String> STATUS_METHODS = List.of("getStatusCode", "statusCode", "getHttpStatusCode");
 
-    private static final Set<Integer> PASSING_STATUSES = Set.of(408, 429, 500, 502, 503, 504);
+    /** Google's and Azure's connectors get 412 when another writer has replaced an object that they were replacing. */
+    private static final Set<Integer> PASSING_STATUSES = Set.of(408, 412, 429, 500, 502, 503, 504);
 
-    /** These say that a connection broke or timed out, and have no cause that says so. */
+    /** These have no status, and no cause that tells. */
     private static final Set<String> PASSING_CLASSES = Set.of(
+            "ConcurrentWriteOperationDetectedException",
             "NoHttpResponseException",
             "ConnectionClosedException",
             "ClientExecutionTimeoutException",

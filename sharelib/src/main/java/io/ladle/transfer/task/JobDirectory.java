@@ -38,7 +38,7 @@ record JobDirectory(Volume home, String work, Path path) {
         home.write(new Path(path, "_" + hadoops.getName()), new byte[0]);
         long cutoff = Instant.now().minus(LONGEST_JOB).toEpochMilli();
         for (FileStatus other : home.list(path.getParent())) {
-            boolean dead = other.getPath().getName().startsWith(work) || other.getModificationTime() < cutoff;
+            boolean dead = other.getPath().getName().startsWith(work) || home.lastWritten(other) < cutoff;
             if (dead && !other.getPath().equals(path)) {
                 for (FileStatus file : home.list(other.getPath())) {
                     String name = file.getPath().getName();

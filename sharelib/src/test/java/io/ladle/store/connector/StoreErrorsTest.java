@@ -44,6 +44,7 @@ class StoreErrorsTest {
         "500, InternalError, 75",
         "502, BadGateway, 75",
         "503, SlowDown, 75",
+        "412, PreconditionFailed, 75",
         "429, TooManyRequests, 75",
         "400, RequestTimeout, 75",
         "400, InvalidArgument, 1",

@@ -62,8 +62,12 @@ final class FileReceipts implements Receipts {
 
     @Override
     public Optional<Earlier> latest() throws IOException, SQLException {
-        List<Long> numbers = log == null ? List.of() : log.numbers();
-        if (log == null || numbers.isEmpty()) {
+        if (log == null) {
+            return Optional.empty();
+        }
+        log.completeInterruptedAppend();
+        List<Long> numbers = log.numbers();
+        if (numbers.isEmpty()) {
             return Optional.empty();
         }
         number = numbers.get(numbers.size() - 1);
