@@ -104,6 +104,23 @@
               </artifactItems>
             </configuration>
           </execution>
+          <!-- An installation of Hadoop, as far as S3's connector goes. It suits the command's own client. -->
+          <execution>
+            <id>hadoop-home</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/hadoop-home/share/hadoop/tools/lib</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-aws</artifactId><version>3.3.6</version></artifactItem>
+                <artifactItem><groupId>com.amazonaws</groupId><artifactId>aws-java-sdk-core</artifactId><version>${aws.version}</version></artifactItem>
+                <artifactItem><groupId>com.amazonaws</groupId><artifactId>aws-java-sdk-s3</artifactId><version>${aws.version}</version></artifactItem>
+                <artifactItem><groupId>joda-time</groupId><artifactId>joda-time</artifactId><version>2.12.7</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
           <execution>
             <id>sqoop</id>
             <phase>process-test-resources</phase>

@@ -31,6 +31,7 @@ import org.apache.oozie.client.CoordinatorJob;
  * the example names, and with what {@code ...} leaves out filled in. Ladle runs in this JVM.
  */
 final class Terminal {
+    private static final String BUCKET = "s3a://lake";
     private static final Pattern BEFORE_A_PATH = Pattern.compile(
             "--.*-(dir|file)|--(state|dir|outdir|onto|new-data|meta-connect)|-(config|put|C)|audit|chunked-import");
 
@@ -39,6 +40,7 @@ final class Terminal {
     private final TestDatabase database;
     private final Path passwordFile;
     private String staged = "";
+    private StoreSite store;
 
     private Terminal(Cluster cluster, Path home, TestDatabase database) throws IOException {
         this.cluster = cluster;
@@ -124,7 +126,7 @@ final class Terminal {
                 word.equals("-P")
                         ? List.of("--password-file", passwordFile.toString())
                         : List.of(
-                                BEFORE_A_PATH.matcher(previous).matches()
+                                BEFORE_A_PATH.matcher(previous).matches() && !word.startsWith(BUCKET)
                                         ? Path.of(home.toString(), word).toString()
                                         : word);
         };
@@ -188,6 +190,9 @@ final class Terminal {
             // It looks at the installation that it runs from.
             return Command.ladle(strings(words)).succeeded();
         }
+        if (words.stream().anyMatch(word -> word.startsWith(BUCKET))) {
+            return onObjectStore(words);
+        }
         if (words.contains("--hive-table")) {
             SparkPeer.sql("CREATE DATABASE IF NOT EXISTS sales");
             words.addAll(List.of("--hive-home", MetastorePeer.HIVE_2.home().toString()));
@@ -197,6 +202,16 @@ final class Terminal {
         assertThat(result.data().get("rows")).as(result.out()).isNotEqualTo("0");
         staged = result.data().getOrDefault("staged", staged);
         return result.out();
+    }
+
+    /** Only the packaged command finds the connector. */
+    private String onObjectStore(List<String> words) throws IOException {
+        if (store == null) {
+            store = new StoreSite(Files.createDirectory(home.resolve("conf")));
+        }
+        words.replaceAll(
+                word -> word.replace(BUCKET, store.bucket).replace(passwordFile.toString(), "file://" + passwordFile));
+        return store.ladle(words).succeeded();
     }
 
     private List<String> completed(List<String> typed) {
