@@ -9,6 +9,7 @@ import java.io.ObjectOutputStream;
 import java.io.Serial;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
@@ -26,6 +27,9 @@ public final class PairList implements Serializable {
     private static final int MOST_ON_HEAP = 1 << 15;
     private static final int BLOCK_BITS = 22;
     private static final int BLOCK = 1 << BLOCK_BITS;
+
+    private static final int PAIRS_PER_WRITE = 4096;
+    private static final int PAIR_BYTES = 2 * Long.BYTES;
 
     /** The first grows until it is as large as the others. */
     private transient LongBuffer[] blocks = {allocate(2)};
@@ -62,6 +66,25 @@ public final class PairList implements Serializable {
         for (int index = 0; index < other.size; index++) {
             add(other.first(index), other.second(index));
         }
+    }
+
+    /** The pairs of two sorted lists, sorted. It may be one of them. */
+    public static PairList merge(PairList one, PairList other) {
+        if (one.isEmpty() || other.isEmpty()) {
+            return one.isEmpty() ? other : one;
+        }
+        PairList merged = new PairList();
+        int next = 0;
+        for (int index = 0; index < one.size; index++) {
+            for (; next < other.size && other.compare(next, one.first(index), one.second(index)) < 0; next++) {
+                merged.add(other.first(next), other.second(next));
+            }
+            merged.add(one.first(index), one.second(index));
+        }
+        for (; next < other.size; next++) {
+            merged.add(other.first(next), other.second(next));
+        }
+        return merged;
     }
 
     /** Sorts by the first of each pair, and then by the second. */
@@ -102,15 +125,24 @@ public final class PairList implements Serializable {
 
     void write(DataOutput out) throws IOException {
         out.writeInt(size);
+        ByteBuffer bytes = ByteBuffer.allocate(PAIR_BYTES * PAIRS_PER_WRITE);
         for (int index = 0; index < size; index++) {
-            out.writeLong(first(index));
-            out.writeLong(second(index));
+            bytes.putLong(first(index)).putLong(second(index));
+            if (!bytes.hasRemaining() || index == size - 1) {
+                out.write(bytes.array(), 0, bytes.position());
+                bytes.clear();
+            }
         }
     }
 
     void read(DataInput in) throws IOException {
-        for (int left = in.readInt(); left > 0; left--) {
-            add(in.readLong(), in.readLong());
+        ByteBuffer bytes = ByteBuffer.allocate(PAIR_BYTES * PAIRS_PER_WRITE);
+        for (int left = in.readInt(); left > 0; left -= PAIRS_PER_WRITE) {
+            bytes.clear().limit(PAIR_BYTES * Math.min(left, PAIRS_PER_WRITE));
+            in.readFully(bytes.array(), 0, bytes.limit());
+            while (bytes.hasRemaining()) {
+                add(bytes.getLong(), bytes.getLong());
+            }
         }
     }
 
@@ -139,7 +171,7 @@ public final class PairList implements Serializable {
                 StandardOpenOption.READ,
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE)) {
-            return file.map(FileChannel.MapMode.READ_WRITE, 0, 2L * Long.BYTES * pairs)
+            return file.map(FileChannel.MapMode.READ_WRITE, 0, (long) PAIR_BYTES * pairs)
                     .order(ByteOrder.nativeOrder())
                     .asLongBuffer();
         } catch (IOException e) {

@@ -55,17 +55,16 @@ final class BucketWatch {
     }
 
     /** Takes the rows that have appeared in an account's buckets. */
-    void takeLateRows(Account account) throws SQLException, IOException {
+    void takeLateRows(Account account, Cursor cursor) throws SQLException, IOException {
         List<Bucket> buckets = account.buckets();
         long rowsFromHere = buckets.stream()
                 .filter(bucket -> bucket.span().hasKeys())
                 .mapToLong(Bucket::rows)
                 .sum();
         boolean hasNewRecipe = !account.recipe().equals(look.fingerprint().recipe());
-        for (int index = 0; index < buckets.size(); index++) {
-            Bucket bucket = buckets.get(index);
+        for (Bucket bucket : buckets) {
             boolean hasKeys = bucket.span().hasKeys();
-            boolean isEdge = !hasKeys || index == buckets.size() - 1;
+            boolean isEdge = !hasKeys || bucket.span().to().equals(cursor);
             boolean ends = !isEdge && isOver(bucket);
             boolean isSmall = (hasKeys ? rowsFromHere : bucket.rows()) <= ROWS_TO_COMPARE;
             boolean isCounted = isEdge || rowsFromHere <= ROWS_TO_COUNT;
@@ -192,8 +191,7 @@ final class BucketWatch {
 
         if (hasSameRecipe && fingerprint.content().isEmpty() && bucket.span().hasKeys()) {
             // A row that has gone may come back, as when it meets a filter again, so it stays on record.
-            known.addAll(late);
-            return new Entry(compared, late.isEmpty() ? null : known.sort());
+            return new Entry(compared, late.isEmpty() ? null : PairList.merge(known, late));
         }
         boolean isSame = unknown.isEmpty() && known.size() == present.size();
         // Without a primary key, a change that is not on record would look like one of a later run's new rows.
@@ -241,12 +239,13 @@ final class BucketWatch {
     private Entry extended(Entry last, Entry next) throws IOException {
         PairList rows = new PairList();
         for (Entry entry : List.of(last, next)) {
-            rows.addAll(entry.rows() == null ? files.read(entry.bucket().file()) : entry.rows());
+            rows = PairList.merge(
+                    rows, entry.rows() == null ? files.read(entry.bucket().file()) : entry.rows());
         }
         Bucket old = last.bucket();
         Span span = new Span(old.span().from(), next.bucket().span().to());
         return new Entry(
                 new Bucket(span, old.rows() + next.bucket().rows(), SideFiles.NONE, old.begun(), now, old.compared()),
-                rows.sort());
+                rows);
     }
 }

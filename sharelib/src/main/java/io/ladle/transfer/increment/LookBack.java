@@ -64,7 +64,7 @@ final class LookBack {
     }
 
     void takeLateRows(Cursor cursor) throws SQLException, IOException {
-        buckets.takeLateRows(before);
+        buckets.takeLateRows(before, cursor.line());
         for (Span scattered : gaps.takeLateRows(picker)) {
             buckets.adopt(scattered, Seen.NONE);
         }

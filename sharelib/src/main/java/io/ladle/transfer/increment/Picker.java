@@ -23,7 +23,7 @@ final class Picker {
     private final List<Span> whole = new ArrayList<>();
     private final List<Span> listed = new ArrayList<>();
     private final PairList keys = new PairList();
-    private final PairList rows = new PairList();
+    private PairList rows = new PairList();
     private long lateRows;
     private boolean staysInProcess;
 
@@ -78,7 +78,7 @@ final class Picker {
     }
 
     Picks stage(SideFiles files) {
-        return new Picks(whole, files.stageForPicks(keys.sort()), listed, files.stageForPicks(rows.sort()), lateRows);
+        return new Picks(whole, files.stageForPicks(keys.sort()), listed, files.stageForPicks(rows), lateRows);
     }
 
     /**
@@ -119,7 +119,7 @@ final class Picker {
             return;
         }
         listed.add(span);
-        rows.addAll(wanted);
+        rows = PairList.merge(rows, wanted);
         Fingerprint fingerprint = look.fingerprint();
         PairList matched = wanted;
         int least = 0;
@@ -130,7 +130,9 @@ final class Picker {
             if (seesTheSame || look.isUnsteady()) {
                 matched = new Comparison(wanted, present).earlierByIdentity();
             }
-            least = fingerprint.changesCount() ? 1 : wanted.size();
+            if (!seesTheSame || wanted.size() < present.size()) {
+                least = fingerprint.changesCount() ? 1 : wanted.size();
+            }
         }
         RowFilter filter = new FingerprintFilter(look.importedAnd(fingerprint.columns()), fingerprint, matched, least);
         (isFresh ? fresh : late).add(part(look.rows(span), filter, fingerprint.isKeyed() && isFresh));

@@ -32,6 +32,8 @@ class ComparisonTest {
                     .containsExactlyInAnyOrderElementsOf(unknown.stream()
                             .filter(pair -> rows(present, pair) > rows(earlier, pair))
                             .toList());
+            assertThat(listed(PairList.merge(comparison.unchanged(), comparison.newOrChanged())))
+                    .isEqualTo(listed(sorted(present)));
             List<List<Long>> again = listed(comparison.unchangedOrUpdated());
             assertThat(again).containsAll(kept);
             assertThat(present)
