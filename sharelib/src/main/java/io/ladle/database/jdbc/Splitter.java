@@ -142,11 +142,14 @@ public class Splitter {
         if (syntax.parse(key.get().sql()).mentions(UNREPEATABLE)) {
             return oneReader(selection, "--split-by may give a row another key each time");
         }
-        List<String> cuts = cuts(selection, key.get(), splitting.shares());
+        String name = key.get().column().name();
+        List<String> cuts =
+                name.equals(splitting.keyRange()) && !splitting.keyCuts().isEmpty()
+                        ? splitting.keyCuts().stream().map(String::valueOf).toList()
+                        : cuts(selection, key.get(), splitting.shares());
         if (cuts.isEmpty()) {
             return oneReader(selection, "there are too few keys to divide");
         }
-        String name = key.get().column().name();
         return shares(
                 selection,
                 KeyRanges.conditions(key.get(), cuts),

@@ -65,8 +65,9 @@ record ReadPlan(
         shares.add(new ArrayList<>());
         String method = "one reader";
         for (Scope.Part part : scope.parts()) {
-            Splitting splitting = new Splitting(
-                    part.isDivisible() ? readers : 1, rows.splitBy(), rows.boundaryQuery(), scope.keyRange());
+            int most = part.isDivisible() ? readers : 1;
+            Splitting splitting =
+                    new Splitting(most, rows.splitBy(), rows.boundaryQuery(), scope.keyRange(), scope.cuts(most));
             Shares divided = source.split(part.selection(), snapshot, splitting);
             if (part.isDivisible() && divided.queries().size() >= shares.size()) {
                 method = divided.method();

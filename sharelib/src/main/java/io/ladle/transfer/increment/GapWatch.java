@@ -98,6 +98,7 @@ final class GapWatch {
             return false;
         }
         keep(runs, keys, picker);
+        picker.expectOneRowEach(runs);
         return true;
     }
 
@@ -110,6 +111,9 @@ final class GapWatch {
             runs.add(index == forgotten && forgotten > 0 ? keys.first() : found.first(index), found.second(index));
         }
         keep(runs, keys, picker);
+        if (forgotten == 0 && check.isUnique()) {
+            picker.expectOneRowEach(runs);
+        }
     }
 
     /** The name of the side file from now on. Behind a filter, a gap may hold any number of rows, so old ones go. */

@@ -9,6 +9,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs of consecutive integer keys, held as sorted pairs of a first and a last key. */
@@ -68,6 +69,24 @@ final class KeyRuns {
             selections.add(ranges.size() == 1 ? bounded : bounded.where(String.join(" OR ", ranges)));
         }
         return selections;
+    }
+
+    /** The last key of each share but the last, if all are to have as many keys. Empty if there are too few. */
+    static List<Long> cuts(PairList runs, int shares) {
+        long total = IntStream.range(0, runs.size())
+                .mapToLong(index -> runs.second(index) - runs.first(index) + 1)
+                .sum();
+        List<Long> cuts = new ArrayList<>();
+        int index = 0;
+        long before = 0;
+        for (int share = 1; share < shares && total >= shares; share++) {
+            long rank = total * share / shares - 1;
+            for (; rank - before > runs.second(index) - runs.first(index); index++) {
+                before += runs.second(index) - runs.first(index) + 1;
+            }
+            cuts.add(runs.first(index) + rank - before);
+        }
+        return cuts;
     }
 
     private static boolean isNearby(long key, long greater) {

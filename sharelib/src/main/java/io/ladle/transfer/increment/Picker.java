@@ -24,6 +24,7 @@ final class Picker {
     private final List<Span> listed = new ArrayList<>();
     private final PairList keys = new PairList();
     private PairList rows = new PairList();
+    private PairList keysOfBody = new PairList();
     private long lateRows;
     private boolean staysInProcess;
 
@@ -43,6 +44,11 @@ final class Picker {
             Selection range = look.rows().where(look.check().between(runs.first(0), runs.second(runs.size() - 1)));
             fresh.add(runs.size() == 1 ? new Scope.Part(range, null, true) : part(range, keyFilter(runs), true));
         }
+    }
+
+    /** Says that the last runs taken have one row for each key, which spares the readers a count. */
+    void expectOneRowEach(PairList runs) {
+        keysOfBody = runs;
     }
 
     void takeLateKeys(PairList runs, long count) {
@@ -106,6 +112,7 @@ final class Picker {
                 first.isEmpty() ? null : body(portion),
                 parts,
                 narrow ? look.check().column().name() : null,
+                fresh.size() == 1 ? keysOfBody : new PairList(),
                 staysInProcess || isLarge,
                 files);
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ladle.store.RunIdentity;
 import io.ladle.testing.Cli;
+import io.ladle.testing.DataFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -249,6 +250,22 @@ class LateRowsTest extends LoadFixture {
                     .as(record)
                     .isTrue();
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MARIADB"})
+    void theReadersOfAChunkWithGapsGetEvenShares(Site chosen) {
+        createNumbered(chosen);
+        database.execute(
+                "INSERT INTO t SELECT seq * seq, 0 FROM " + site.numbers(1, 30),
+                "INSERT INTO t SELECT seq, 0 FROM " + site.numbers(1001, 1030));
+
+        load(CHUNKS, "-m", 3).succeeds();
+
+        assertThat(ids(target)).isEqualTo(idsInTable());
+        assertThat(DataFiles.visible(target))
+                .hasSize(3)
+                .allSatisfy(file -> assertThat(Files.readAllLines(file)).hasSize(20));
     }
 
     @Test
