@@ -109,8 +109,7 @@ public final class StateJson {
     private static void put(ObjectNode json, String key, @Nullable DatasetMark mark) {
         if (mark != null) {
             json.putObject(key)
-                    .put("id", mark.id())
-                    .put("generation", mark.generation())
+                    .put("commit", mark.commit())
                     .put("listing", mark.listing())
                     .put("layout", mark.layout());
         }
@@ -121,11 +120,7 @@ public final class StateJson {
         if (mark == null) {
             return null;
         }
-        return new DatasetMark(
-                Json.text(mark, "id"),
-                Json.number(mark, "generation"),
-                Json.text(mark, "listing"),
-                Json.text(mark, "layout"));
+        return new DatasetMark(Json.text(mark, "commit"), Json.text(mark, "listing"), Json.text(mark, "layout"));
     }
 
     private static Instant time(JsonNode json) {

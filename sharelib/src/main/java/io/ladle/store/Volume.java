@@ -281,7 +281,16 @@ public final class Volume {
         if (exists(to)) {
             return false;
         }
-        boolean moved = fileSystem.rename(from, to);
+        boolean moved;
+        try {
+            moved = fileSystem.rename(from, to);
+        } catch (IOException e) {
+            // Someone else may be making the same move, and each connector has its own error for a vanished source.
+            if (exists(from)) {
+                throw e;
+            }
+            return false;
+        }
         if (!moved && exists(from) && exists(to.getParent()) && !exists(to)) {
             throw new TransientException("The store did not rename " + from + " to " + to + ", and gave no reason.");
         }

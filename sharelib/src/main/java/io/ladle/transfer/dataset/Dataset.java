@@ -11,14 +11,16 @@ import io.ladle.transfer.Report;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -26,9 +28,11 @@ import org.apache.hadoop.fs.Path;
  * One directory as it was at one moment: its data files, the directories beneath it, and its manifest. Every tool looks
  * at a directory through this.
  *
- * @param entries all of the directory's, hidden ones too, unless the user has chosen some files
+ * @param entries the visible ones, or the files that the user has chosen
+ * @param hidden the names of the others
  */
-public record Dataset(Volume volume, Path directory, List<FileStatus> entries, Optional<Manifest> manifest) {
+public record Dataset(
+        Volume volume, Path directory, List<FileStatus> entries, Set<String> hidden, Optional<Manifest> manifest) {
     public static final String SUCCESS = "_SUCCESS";
 
     /** Holds the journal of a commit that is under way. */
@@ -36,22 +40,47 @@ public record Dataset(Volume volume, Path directory, List<FileStatus> entries, O
 
     /** Takes the directory as it is. One that does not exist has no entries. */
     public static Dataset list(Volume volume, Path directory) throws IOException {
-        List<FileStatus> entries = volume.list(directory);
-        boolean hasManifest = has(entries, Manifest.FILE_NAME);
-        return new Dataset(
-                volume, directory, entries, hasManifest ? Manifest.read(volume, directory) : Optional.empty());
+        return listWithoutManifest(volume, directory).withManifest();
+    }
+
+    /** Refuses a directory that a commit is changing before it reads the manifest, which may be half written. */
+    public static Dataset listSettled(Volume volume, Path directory) throws IOException {
+        Dataset listed = listWithoutManifest(volume, directory);
+        if (listed.hidden.contains(PENDING)) {
+            requireSettled(volume, directory);
+        }
+        return listed.withManifest();
+    }
+
+    private Dataset withManifest() throws IOException {
+        return hidden.contains(Manifest.FILE_NAME)
+                ? new Dataset(volume, directory, entries, hidden, Manifest.read(volume, directory))
+                : this;
+    }
+
+    public static Dataset listWithoutManifest(Volume volume, Path directory) throws IOException {
+        List<FileStatus> visible = new ArrayList<>();
+        Set<String> hidden = new HashSet<>();
+        for (FileStatus entry : volume.list(directory)) {
+            if (Volume.isHidden(entry.getPath())) {
+                hidden.add(entry.getPath().getName());
+            } else {
+                visible.add(entry);
+            }
+        }
+        return new Dataset(volume, directory, visible, hidden, Optional.empty());
     }
 
     /** Takes the directory for reading, and so refuses one that is not what its manifest says. */
     public static Dataset open(Volume volume, Path directory) throws IOException {
-        Dataset dataset = list(volume, directory);
+        Dataset dataset = listSettled(volume, directory);
         dataset.requireWhole(name -> true);
         return dataset;
     }
 
     /** Some files of a directory, which is not listed for their sake. */
     public static Dataset of(Volume volume, Path directory, List<FileStatus> files) throws IOException {
-        return new Dataset(volume, directory, files, Manifest.read(volume, directory));
+        return new Dataset(volume, directory, files, Set.of(), Manifest.read(volume, directory));
     }
 
     /** Whether a directory's name is {@code key=value}. */
@@ -83,7 +112,7 @@ public record Dataset(Volume volume, Path directory, List<FileStatus> entries, O
     public List<DatasetFile> files() {
         Map<String, Manifest.Entry> listed = new HashMap<>();
         manifest.ifPresent(found -> found.files().forEach(entry -> listed.put(entry.name(), entry)));
-        return visible()
+        return entries.stream()
                 .filter(FileStatus::isFile)
                 .map(file -> new DatasetFile(
                         file.getPath(),
@@ -95,7 +124,7 @@ public record Dataset(Volume volume, Path directory, List<FileStatus> entries, O
 
     /** The visible directories, in order of name. */
     public List<Path> subdirectories() {
-        return visible()
+        return entries.stream()
                 .filter(FileStatus::isDirectory)
                 .map(FileStatus::getPath)
                 .toList();
@@ -111,12 +140,12 @@ public record Dataset(Volume volume, Path directory, List<FileStatus> entries, O
 
     /** Whether whatever wrote the directory has said that it is complete. */
     public boolean isMarkedComplete() {
-        return has(entries, SUCCESS);
+        return hidden.contains(SUCCESS);
     }
 
     /** The same files, as if no manifest spoke for them. */
     public Dataset withoutManifest() {
-        return new Dataset(volume, directory, entries, Optional.empty());
+        return new Dataset(volume, directory, entries, hidden, Optional.empty());
     }
 
     /**
@@ -125,9 +154,6 @@ public record Dataset(Volume volume, Path directory, List<FileStatus> entries, O
      * @param wanted of the manifest's names, those that the reader has asked for
      */
     public void requireWhole(Predicate<String> wanted) throws IOException {
-        if (has(entries, PENDING)) {
-            requireSettled(volume, directory);
-        }
         try {
             requireReadable();
             requireNoneMissing(wanted);
@@ -171,7 +197,7 @@ public record Dataset(Volume volume, Path directory, List<FileStatus> entries, O
 
     /** Changes when a visible entry comes, goes or is written again. */
     public String signature() {
-        return Digests.of(visible()
+        return Digests.of(entries.stream()
                 .map(entry -> entry.getPath().getName()
                         + (entry.isFile() ? " " + entry.getLen() + " " + entry.getModificationTime() : ""))
                 .toArray(String[]::new));
@@ -179,26 +205,70 @@ public record Dataset(Volume volume, Path directory, List<FileStatus> entries, O
 
     /** Throws unless the directory still has just the entries that gave a signature. */
     public static void requireSignature(Volume volume, Path directory, String signature) throws IOException {
-        if (!new Dataset(volume, directory, volume.list(directory), Optional.empty())
-                .signature()
-                .equals(signature)) {
+        if (!listWithoutManifest(volume, directory).signature().equals(signature)) {
             throw changedMeanwhile(directory);
         }
     }
 
-    /** By which a state knows the directory again. */
-    public DatasetMark mark() {
-        Map<String, Long> lengths = files().stream().collect(Collectors.toMap(DatasetFile::name, DatasetFile::length));
-        return mark(manifest, lengths, "");
+    /** Whether it is the directory that a state's last run left, or what later commits have made of that. */
+    public boolean continues(DatasetMark mark) {
+        return mark.isContinuedBy(manifest.map(Manifest::lineage).orElse(List.of()), listing(volume, files()));
     }
 
     /** The mark of a directory that will have this manifest and these files. */
-    public static DatasetMark mark(Optional<Manifest> manifest, Map<String, Long> lengths, String layout) {
+    public static DatasetMark mark(Volume volume, Optional<Manifest> manifest, List<DatasetFile> files, String layout) {
+        List<String> lineage = manifest.map(Manifest::lineage).orElse(List.of());
         return new DatasetMark(
-                manifest.map(Manifest::id).orElse(""),
-                manifest.map(Manifest::generation).orElse(0L),
-                Digests.of(new TreeMap<>(lengths).toString()),
-                layout);
+                lineage.isEmpty() ? "" : lineage.get(lineage.size() - 1), listing(volume, files), layout);
+    }
+
+    /** Names come again where renames are atomic, and times tell such files apart. A store's names never do. */
+    private static String listing(Volume volume, List<DatasetFile> files) {
+        return Digests.of(files.stream()
+                .map(file ->
+                        file.name() + " " + file.length() + " " + (volume.renamesAtomically() ? file.modified() : 0))
+                .sorted()
+                .toArray(String[]::new));
+    }
+
+    /** The files that a manifest stands beside and does not list. */
+    public List<Path> unlisted() {
+        return files().stream()
+                .filter(file -> manifest.isPresent() && file.listed() == null)
+                .map(DatasetFile::path)
+                .toList();
+    }
+
+    /** The chunk before this one, if that has gone from between others. Old chunks may go, oldest first. */
+    public Optional<Path> missingChunk(List<Path> siblings) {
+        Manifest.KeyRange keys = manifest.map(Manifest::keys).orElse(null);
+        long number = chunkNumber(directory);
+        if (keys == null || !keys.followsChunk()) {
+            return Optional.empty();
+        }
+        long before = siblings.stream()
+                .mapToLong(Dataset::chunkNumber)
+                .filter(other -> other < number)
+                .max()
+                .orElse(0);
+        return before == 0 || before == number - 1
+                ? Optional.empty()
+                : Optional.of(new Path(directory.getParent(), "chunk=" + (number - 1)));
+    }
+
+    /** @param siblings the directories beside this one */
+    public void requireNoMissingChunk(List<Path> siblings) {
+        Optional<Path> gone = missingChunk(siblings);
+        if (gone.isPresent()) {
+            throw new FailureException(
+                    ErrorCode.DATASET_FILE_MISSING,
+                    gone.get() + " is missing from between other chunks, so nothing was changed. "
+                            + remedy(directory.getParent(), "deleted"));
+        }
+    }
+
+    private static long chunkNumber(Path directory) {
+        return NumberUtils.toLong(StringUtils.removeStart(directory.getName(), "chunk="));
     }
 
     /** How the manifest says that a file is written. One that it does not list is taken to be spelled like the others. */
@@ -216,10 +286,11 @@ public record Dataset(Volume volume, Path directory, List<FileStatus> entries, O
                 + ". Otherwise reload with \"ladle import --full-refresh\".";
     }
 
-    public static String acceptCommand(Path directory) {
+    public static String acceptCommand(Path directory, String... flags) {
         String typed = directory.toString();
         boolean plain = typed.matches("[\\w:/=.,@%+-]+");
-        return "\"ladle accept --dir " + (plain ? typed : "'" + typed.replace("'", "'\\''") + "'") + "\"";
+        return "\"ladle accept " + Stream.of(flags).map(flag -> flag + " ").collect(Collectors.joining()) + "--dir "
+                + (plain ? typed : "'" + typed.replace("'", "'\\''") + "'") + "\"";
     }
 
     private void requireNoneMissing(Predicate<String> wanted) {
@@ -236,7 +307,8 @@ public record Dataset(Volume volume, Path directory, List<FileStatus> entries, O
 
     /** What cannot be read never counts as empty. */
     private void requireReadable() throws IOException {
-        Optional<FileStatus> special = visible().filter(FileStatus::isSymlink).findFirst();
+        Optional<FileStatus> special =
+                entries.stream().filter(FileStatus::isSymlink).findFirst();
         if (special.isPresent()) {
             throw new FailureException(
                     ErrorCode.DATASET_UNREADABLE,
@@ -249,14 +321,6 @@ public record Dataset(Volume volume, Path directory, List<FileStatus> entries, O
                         ErrorCode.DATASET_BUSY, file.path() + " is still being written. Try again once it is closed.");
             }
         }
-    }
-
-    private Stream<FileStatus> visible() {
-        return entries.stream().filter(entry -> !Volume.isHidden(entry.getPath()));
-    }
-
-    private static boolean has(List<FileStatus> entries, String name) {
-        return entries.stream().anyMatch(entry -> entry.getPath().getName().equals(name));
     }
 
     private static TransientException changedMeanwhile(Path directory) {

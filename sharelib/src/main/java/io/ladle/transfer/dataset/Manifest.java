@@ -1,6 +1,7 @@
 package io.ladle.transfer.dataset;
 
 import io.ladle.format.FileSettings;
+import io.ladle.format.Formats;
 import io.ladle.row.FailureException;
 import io.ladle.row.Schema;
 import io.ladle.store.Digests;
@@ -8,6 +9,8 @@ import io.ladle.store.Json;
 import io.ladle.store.Volume;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,14 +22,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What Ladle wrote into a directory. Whatever reads the directory holds it to this.
  *
- * @param id the same for as long as commits build on each other's files; empty in version 1
- * @param generation how many commits have done so
+ * @param lineage a token for each of the last commits that built on each other's files, newest last; none in version 1
  * @param options the format's settings, by the keys of {@link io.ladle.format.FileSettings#options}
  * @param zone the zone in which instants were written
  */
 public record Manifest(
-        String id,
-        long generation,
+        List<String> lineage,
         Provenance provenance,
         Schema schema,
         String format,
@@ -37,13 +38,31 @@ public record Manifest(
     public static final String FILE_NAME = "_ladle.json";
     public static final long UNCOUNTED = -1;
 
+    /** How many commits of others may come between two merges of one state. */
+    private static final int LONGEST_LINEAGE = 1000;
+
     /**
      * Where the last load's rows came from, and when. Version 1 has only the source.
      *
      * @param source the table's name, or "query"
      * @param server the database's address, with no secret in it
+     * @param load a digest of the work, if a state keeps its position
+     * @param rowsDelivered that state's count after the load
      */
-    public record Provenance(String source, String server, String time) {}
+    public record Provenance(String source, String server, String time, String load, long rowsDelivered) {
+        public static Provenance now(String source, String server) {
+            return new Provenance(
+                    source,
+                    server,
+                    Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
+                    "",
+                    0);
+        }
+
+        public Provenance ofState(String work, long rows) {
+            return new Provenance(source, server, time, work, rows);
+        }
+    }
 
     /**
      * A data file of the directory.
@@ -55,14 +74,18 @@ public record Manifest(
     public record Entry(
             String name, long rows, long bytes, @Nullable Integer checksum, String commit) implements Serializable {}
 
-    /** The first and last key that a chunk or an increment covers. */
-    public record KeyRange(String column, String start, String end) {}
+    /**
+     * The first and last key that a chunk or an increment covers.
+     *
+     * @param followsChunk whether the chunk with the number before this one's was there when this one came
+     */
+    public record KeyRange(String column, String start, String end, boolean followsChunk) {}
 
     /** The first generation of a new dataset, with no files yet. */
     public static Manifest of(Provenance provenance, Schema schema, FileSettings recorded, @Nullable KeyRange keys) {
         String zone = recorded.rules().zone().getId();
         return new Manifest(
-                Digests.unique(), 1, provenance, schema, recorded.format(), recorded.options(), zone, List.of(), keys);
+                List.of(token()), provenance, schema, recorded.format(), recorded.options(), zone, List.of(), keys);
     }
 
     public static Optional<Manifest> read(Volume volume, Path directory) throws IOException {
@@ -81,13 +104,15 @@ public record Manifest(
     }
 
     public Manifest withFiles(List<Entry> newFiles) {
-        return new Manifest(id, generation, provenance, schema, format, options, zone, newFiles, keys);
+        return new Manifest(lineage, provenance, schema, format, options, zone, newFiles, keys);
     }
 
     /** The next generation, with these files. */
     public Manifest next(List<Entry> newFiles) {
-        String kept = id.isEmpty() ? Digests.unique() : id;
-        return new Manifest(kept, generation + 1, provenance, schema, format, options, zone, newFiles, keys);
+        List<String> longer = Stream.concat(lineage.stream(), Stream.of(token()))
+                .skip(Math.max(0, lineage.size() + 1 - LONGEST_LINEAGE))
+                .toList();
+        return new Manifest(longer, provenance, schema, format, options, zone, newFiles, keys);
     }
 
     /** After an append. Only the options that hold for both sets of files remain. */
@@ -95,16 +120,27 @@ public record Manifest(
         Map<String, String> shared = new TreeMap<>(added.options);
         if (!files.isEmpty()) {
             shared.entrySet().retainAll(options.entrySet());
+            // An append has been held to the spelling of any rows that are there.
+            shared.putAll(Formats.named(added.format).dialect(added.options));
         }
         KeyRange range = keys == null || added.keys == null
                 ? null
-                : new KeyRange(added.keys.column(), keys.start(), added.keys.end());
+                : new KeyRange(added.keys.column(), keys.start(), added.keys.end(), keys.followsChunk());
         List<Entry> all = Stream.concat(files.stream(), added.files.stream()).toList();
-        return new Manifest(
-                id, generation, added.provenance, added.schema, added.format, shared, added.zone, all, range);
+        return new Manifest(lineage, added.provenance, added.schema, added.format, shared, added.zone, all, range);
+    }
+
+    /** The same, no longer asking for the chunk before it. */
+    public Manifest acceptingGap() {
+        KeyRange range = keys == null ? null : new KeyRange(keys.column(), keys.start(), keys.end(), false);
+        return new Manifest(lineage, provenance, schema, format, options, zone, files, range);
     }
 
     public byte[] toJson() {
         return Json.bytes(ManifestJson.toJson(this));
+    }
+
+    private static String token() {
+        return Digests.unique().substring(0, 8);
     }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 
 /** The stored form of a {@link Manifest}, as docs/stored-formats.md describes it. */
@@ -31,11 +32,12 @@ final class ManifestJson {
     static ObjectNode toJson(Manifest manifest) {
         boolean counted = manifest.files().stream().allMatch(file -> file.rows() != Manifest.UNCOUNTED);
         ObjectNode json = Json.document(VERSION)
-                .put("id", manifest.id())
-                .put("generation", manifest.generation())
+                .put("lineage", String.join(" ", manifest.lineage()))
                 .put("source", manifest.provenance().source())
                 .put("server", manifest.provenance().server())
                 .put("time", manifest.provenance().time())
+                .put("load", manifest.provenance().load())
+                .put("rowsDelivered", manifest.provenance().rowsDelivered())
                 .put(
                         "rows",
                         counted
@@ -55,7 +57,8 @@ final class ManifestJson {
             json.putObject("keys")
                     .put("column", keys.column())
                     .put("start", keys.start())
-                    .put("end", keys.end());
+                    .put("end", keys.end())
+                    .put("followsChunk", keys.followsChunk());
         }
         return json;
     }
@@ -104,12 +107,13 @@ final class ManifestJson {
         json.required("files").forEach(file -> files.add(entry(file)));
         JsonNode keys = json.get("keys");
         return new Manifest(
-                json.path("id").asText(),
-                json.path("generation").asLong(),
+                List.of(StringUtils.split(json.path("lineage").asText())),
                 new Provenance(
                         Json.text(json, "source"),
                         json.path("server").asText(),
-                        json.path("time").asText()),
+                        json.path("time").asText(),
+                        json.path("load").asText(),
+                        json.path("rowsDelivered").asLong()),
                 new Schema(columns),
                 Json.text(json, "format"),
                 options,
@@ -117,7 +121,11 @@ final class ManifestJson {
                 files,
                 keys == null
                         ? null
-                        : new KeyRange(Json.text(keys, "column"), Json.text(keys, "start"), Json.text(keys, "end")));
+                        : new KeyRange(
+                                Json.text(keys, "column"),
+                                Json.text(keys, "start"),
+                                Json.text(keys, "end"),
+                                keys.path("followsChunk").asBoolean()));
     }
 
     private static Entry entry(JsonNode json) {

@@ -116,10 +116,8 @@ public final class DirectoryLoad {
             commit.sync(all.files());
         }
         Manifest manifest = Manifest.of(
-                load.provenance(),
-                layout().schema(),
-                layout().format().recorded(layout().settings(), tallies),
-                load.keys());
+                provenance(imported), layout().schema(),
+                layout().format().recorded(layout().settings(), tallies), keys());
         commit.publish(
                 new Revision(
                         layout().mode(),
@@ -136,6 +134,24 @@ public final class DirectoryLoad {
                             .toList();
                     load.state().written(claim.written(prepared.evidence(), files, markAfter(prepared)));
                 });
+    }
+
+    /** With the state's count, by which a later run can tell that its state is older than the directory. */
+    private Manifest.Provenance provenance(WriteResult imported) {
+        long delivered = load.position().rowsDelivered() + (claim.repeat() ? 0 : imported.rowsWritten());
+        return load.state().keepsPosition()
+                ? load.provenance().ofState(load.work().digest(), delivered)
+                : load.provenance();
+    }
+
+    private Manifest.@Nullable KeyRange keys() throws IOException {
+        Manifest.KeyRange keys = load.keys();
+        if (keys == null || !load.isChunk() || load.isRefresh()) {
+            return keys;
+        }
+        String previous = load.portion().asChunk(load.portion().chunk() - 1).chunkName();
+        boolean follows = workspace.volume().exists(new Path(layout().target().getParent(), previous));
+        return new Manifest.KeyRange(keys.column(), keys.start(), keys.end(), follows);
     }
 
     private LoadResult take(Steps steps) throws IOException, SQLException {
@@ -191,7 +207,7 @@ public final class DirectoryLoad {
     /** A merge may build on this directory only if it has had every delivery since the load began. */
     private @Nullable DatasetMark markAfter(DirectoryCommit.Prepared prepared) {
         DatasetMark last = load.state().newest().dataset();
-        if (load.isRefresh() || last == null || last.isContinuedBy(prepared.before())) {
+        if (load.isRefresh() || last == null || prepared.before().continues(last)) {
             return prepared.after();
         }
         return claim.repeat() ? null : prepared.after().scattered();

@@ -21,51 +21,41 @@ public record DirectoryPlan(DirectoryTarget target) implements DirectoryBackedPl
 
     @Override
     public LoadResult load(Load load) throws IOException, SQLException {
-        return DirectoryLoad.run(placement(load), load, target.run(), directory -> {
-            if (load.isRefresh()) {
-                WriteResult written = directory.write(directory.drafts());
-                directory.commit(written, WriteResult.NONE, load.isChunk() ? everything() : Set.of(), this::guard);
-                return;
-            }
-            requireFit(load, directory, directory.ownEarlierFiles());
-            directory.commit(directory.write(directory.drafts()), WriteResult.NONE, directory.ownEarlierFiles(), () -> {
-                if (layout().mode() == WriteMode.REPLACE) {
-                    guard();
-                } else if (layout().mode() == WriteMode.APPEND) {
-                    // A run beside this one may have made the directory meanwhile.
-                    requireFit(load, directory, directory.ownEarlierFiles());
-                }
-            });
+        DirectoryTarget.Placement placement = placement(load);
+        return DirectoryLoad.run(placement, load, target.run(), directory -> {
+            WriteResult written = directory.write(directory.drafts());
+            Set<String> superseded = load.isRefresh() && load.isChunk() ? everything() : directory.ownEarlierFiles();
+            // Another run may have changed the directory since it was last looked at.
+            directory.commit(written, WriteResult.NONE, superseded, () -> requireSuitable(load, placement));
         });
     }
 
     /**
      * Refuses files that a reader would have to read differently from the dataset's others.
      *
-     * @param leaving files that the load takes away
+     * @param placed where they go
+     * @param leaving files there that the load takes away
      */
-    public void requireFit(Load load, DirectoryLoad directory, Set<String> leaving) throws IOException {
-        if (load.isChunk() || layout().mode() == WriteMode.APPEND) {
-            Path placed = directory.layout().target();
-            Set<Path> going = load.isChunk()
-                    ? Set.of(placed)
-                    : leaving.stream().map(name -> Volume.child(placed, name)).collect(Collectors.toSet());
-            DatasetMark last =
-                    load.state().keepsPosition() ? load.state().newest().dataset() : null;
-            new SchemaRule(layout(), directory.drafts(), last, target.run().conf()).verify(going);
-        }
+    public void requireFit(Load load, Path placed, Set<String> leaving) throws IOException {
+        Set<Path> going = load.isChunk()
+                ? Set.of(placed)
+                : leaving.stream().map(name -> Volume.child(placed, name)).collect(Collectors.toSet());
+        DatasetMark last = load.state().keepsPosition() ? load.state().newest().dataset() : null;
+        new SchemaRule(layout(), last, target.run().conf()).verify(going);
     }
 
     private DirectoryTarget.Placement placement(Load load) throws IOException {
         DirectoryTarget.Placement placement = target.place(load);
-        if (load.isRefresh() || layout().mode() == WriteMode.REPLACE) {
-            guard();
-        }
+        requireSuitable(load, placement);
         return placement;
     }
 
-    private void guard() throws IOException {
-        ReplacementGuard.requireOneDataset(target.volume(), layout().target());
+    private void requireSuitable(Load load, DirectoryTarget.Placement placement) throws IOException {
+        if (load.isRefresh() || layout().mode() == WriteMode.REPLACE) {
+            ReplacementGuard.requireOneDataset(target.volume(), layout().target());
+        } else if (load.isChunk() || layout().mode() == WriteMode.APPEND) {
+            requireFit(load, placement.layout().target(), placement.own().present());
+        }
     }
 
     private Set<String> everything() throws IOException {

@@ -3,12 +3,15 @@ package io.ladle.transfer.destination;
 import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.UsageException;
+import io.ladle.state.DatasetMark;
 import io.ladle.state.Delivery;
 import io.ladle.state.StateLog;
 import io.ladle.store.Volume;
 import io.ladle.transfer.Run;
+import io.ladle.transfer.dataset.Dataset;
 import io.ladle.transfer.dataset.Layout;
 import io.ladle.transfer.dataset.Layout.WriteMode;
+import io.ladle.transfer.dataset.Manifest;
 import io.ladle.transfer.dataset.commit.DirectoryCommit;
 import io.ladle.transfer.dataset.commit.DirectoryRecovery;
 import io.ladle.transfer.dataset.commit.OnLostUpload;
@@ -92,6 +95,34 @@ public record DirectoryTarget(Layout layout, Volume volume, Run run) {
             }
             return new Placement(layout.at(target, WriteMode.REPLACE), target, own);
         }
+        if (earlier == null && load.state().keepsPosition()) {
+            requireStateAsNew(load);
+        }
         return new Placement(layout, target, own);
+    }
+
+    /** A state that was lost, reset or restored from a backup would append rows that the directory has. */
+    private void requireStateAsNew(Load load) throws IOException {
+        Dataset dataset = Dataset.list(volume, layout.target());
+        Manifest manifest = dataset.manifest().orElse(null);
+        if (manifest == null
+                || !manifest.provenance().load().equals(load.work().digest())
+                || dataset.files().stream().allMatch(file -> file.rows() == 0 || file.listed() == null)
+                || DatasetMark.ANY.equals(load.state().newest().dataset())) {
+            return;
+        }
+        Manifest.KeyRange keys = manifest.keys();
+        long delivered = load.position().rowsDelivered();
+        boolean startsOver = load.portion().from().key() == null
+                || (keys != null && keys.start().equals(load.portion().startIndex()));
+        if (delivered == 0 ? startsOver : delivered < manifest.provenance().rowsDelivered()) {
+            load.state().requireCurrent();
+            throw new FailureException(
+                    ErrorCode.STATE_MISMATCH,
+                    layout.target() + " has rows of this load" + (keys == null ? "" : ", up to " + keys.end() + ",")
+                            + " that the state " + load.state() + " does not know, and they would come again. If the"
+                            + " state was lost or restored, put it right with \"ladle state set --rebind --last-value"
+                            + " KEY\", or reload with --full-refresh.");
+        }
     }
 }

@@ -17,6 +17,7 @@ import io.ladle.transfer.dataset.PathOrder;
 import io.ladle.transfer.dataset.write.Drafts;
 import io.ladle.transfer.dataset.write.RollingWriter;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,16 +25,17 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One dataset has one schema: new files must read as its newest ones do, be those beside them or in the last chunk.
  *
- * @param drafts where a sample may be written
+ *
  * @param lastLoad how the state's last delivery was laid out, if that is known
  */
-record SchemaRule(Layout layout, Drafts drafts, @Nullable DatasetMark lastLoad, Configuration conf) {
+record SchemaRule(Layout layout, @Nullable DatasetMark lastLoad, Configuration conf) {
     /** @param leaving files and partitions that the load takes away */
     void verify(Set<Path> leaving) throws IOException {
         Volume volume = Volume.of(layout.target(), conf);
@@ -49,7 +51,7 @@ record SchemaRule(Layout layout, Drafts drafts, @Nullable DatasetMark lastLoad, 
         DataFile existing = model.data(volume);
         requireSame("format", Formats.of(existing).name(), layout.format().name());
         if (!layout.format().name().equals(Formats.TEXT)) {
-            requireSame("columns", columnsOf(existing), columnsOf(RollingWriter.sample(layout, drafts, conf)));
+            requireSame("columns", columnsOf(existing), newColumns());
         } else if (newest.get().manifest().isPresent()) {
             requireSameText(newest.get().manifest().get());
         } else {
@@ -115,6 +117,15 @@ record SchemaRule(Layout layout, Drafts drafts, @Nullable DatasetMark lastLoad, 
 
     private FileSettings recorded() {
         return layout.format().recorded(layout.settings(), Map.of());
+    }
+
+    private List<String> newColumns() throws IOException {
+        java.nio.file.Path scratch = Files.createTempDirectory("ladle-sample");
+        try {
+            return columnsOf(RollingWriter.sample(layout, new Drafts(new Path(scratch.toUri()), "", null), conf));
+        } finally {
+            FileUtil.fullyDelete(scratch.toFile());
+        }
     }
 
     private List<String> columnsOf(DataFile file) throws IOException {

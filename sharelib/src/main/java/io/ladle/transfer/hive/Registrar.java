@@ -8,6 +8,7 @@ import io.ladle.hive.Metastore;
 import io.ladle.hive.PartitionNames;
 import io.ladle.hive.Statistics;
 import io.ladle.hive.Storage;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.state.Delivery;
 import io.ladle.store.Volume;
@@ -60,10 +61,12 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
                 boolean goes =
                         own.contains(entry.getPath()) || (placed.mode() == Layout.WriteMode.REPLACE && entry.isFile());
                 if (!goes && !Volume.isHidden(entry.getPath())) {
-                    throw new FailureException(place.getValue() + " holds "
-                            + entry.getPath().getName() + ", but Hive does not know " + describe(place.getKey())
-                            + ". Those may be the same rows, from a run that did not finish. Replace such files with"
-                            + " --hive-overwrite, or move them away; to keep them, create it in Hive first.");
+                    throw new FailureException(
+                            ErrorCode.HIVE_TABLE,
+                            place.getValue() + " holds "
+                                    + entry.getPath().getName() + ", but Hive does not know " + describe(place.getKey())
+                                    + ". Those may be the same rows, from a run that did not finish. Replace such files with"
+                                    + " --hive-overwrite, or move them away; to keep them, create it in Hive first.");
                 }
             }
         }
@@ -121,9 +124,11 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
             Map<String, Storage> known = metastore.partitions(name(), places.keySet());
             for (String partition : places.keySet()) {
                 if (!known.containsKey(partition)) {
-                    throw new FailureException("The files of " + describe(partition) + " are published, but the"
-                            + " metastore takes that name for another partition's. Its database ignores letter case"
-                            + " or trailing blanks, so partition by values that differ in more than that.");
+                    throw new FailureException(
+                            ErrorCode.HIVE_TABLE,
+                            "The files of " + describe(partition) + " are published, but the"
+                                    + " metastore takes that name for another partition's. Its database ignores letter case"
+                                    + " or trailing blanks, so partition by values that differ in more than that.");
                 }
             }
         }
@@ -203,8 +208,11 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
         if (!sameFormat || !Locations.areSame(storage.location(), place)) {
             throw partition.isEmpty()
                     ? changedMeanwhile()
-                    : new FailureException("Nothing was published, because " + describe(partition) + " has a location"
-                            + " or a format of its own. Load it by itself, with --hive-partition " + partition + ".");
+                    : new FailureException(
+                            ErrorCode.HIVE_TABLE,
+                            "Nothing was published, because " + describe(partition) + " has a location"
+                                    + " or a format of its own. Load it by itself, with --hive-partition " + partition
+                                    + ".");
         }
         TableLayout.requireSameColumns(plan.table(), partition, storage);
     }
@@ -239,8 +247,10 @@ record Registrar(HiveTarget target, TablePlan plan, String prefix, Layout layout
     }
 
     private FailureException changedMeanwhile() {
-        return new FailureException("The Hive table " + name() + " is no longer the one that this import's files in "
-                + layout.target() + " were written for: its location, format or columns have changed.");
+        return new FailureException(
+                ErrorCode.HIVE_TABLE,
+                "The Hive table " + name() + " is no longer the one that this import's files in " + layout.target()
+                        + " were written for: its location, format or columns have changed.");
     }
 
     private String describe(String partition) {

@@ -83,7 +83,8 @@ public record TableInput(
                     .filter(partition -> List.of(partition.split("/", -1)).containsAll(levels))
                     .collect(Collectors.toSet());
             if (matches.isEmpty() && !levels.isEmpty()) {
-                throw new FailureException(name + " has no partition " + String.join("/", levels) + ".");
+                throw new FailureException(
+                        ErrorCode.HIVE_TABLE, name + " has no partition " + String.join("/", levels) + ".");
             }
             chosen.addAll(matches);
         }

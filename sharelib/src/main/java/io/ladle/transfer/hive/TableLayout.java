@@ -10,6 +10,7 @@ import io.ladle.hive.PartitionNames;
 import io.ladle.hive.Storage;
 import io.ladle.row.Column;
 import io.ladle.row.Conversion;
+import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Kind;
 import io.ladle.row.Schema;
@@ -70,8 +71,10 @@ record TableLayout(
     /** A partition keeps the columns that the table had when it was added, and Hive reads its files by those. */
     static void requireSameColumns(HiveTable table, String name, Storage partition) {
         if (!startsWith(table.storage().columns(), partition.columns())) {
-            throw new FailureException("The partition " + name + " of " + table.name() + " has the columns "
-                    + partition.columns() + ", which the table has changed since. Alter or drop that partition.");
+            throw new FailureException(
+                    ErrorCode.HIVE_TABLE,
+                    "The partition " + name + " of " + table.name() + " has the columns " + partition.columns()
+                            + ", which the table has changed since. Alter or drop that partition.");
         }
     }
 
@@ -97,19 +100,25 @@ record TableLayout(
                 if (value == null
                         && mapping.source() == Conversion.ABSENT
                         && !key.name().equals(chunkKey)) {
-                    throw new FailureException(table.name() + " is partitioned by " + key.name() + ". Give it a value"
-                            + " with --hive-partition " + key.name() + "=VALUE, or import a column of that name.");
+                    throw new FailureException(
+                            ErrorCode.HIVE_TABLE,
+                            table.name() + " is partitioned by " + key.name() + ". Give it a value"
+                                    + " with --hive-partition " + key.name()
+                                    + "=VALUE, or import a column of that name.");
                 }
                 if (column(key).kind() == Kind.BINARY) {
-                    throw new FailureException("The binary column " + key.name() + " cannot be a partition key.");
+                    throw new FailureException(
+                            ErrorCode.HIVE_TABLE, "The binary column " + key.name() + " cannot be a partition key.");
                 }
                 leads &= value != null;
                 keys.add(new Partitioning.Key(column(key), mapping, value, leads));
             }
             if (chunkKey != null && !hasChunks) {
-                throw new FailureException("Each chunk is a partition, so " + table.name() + " needs the partition key "
-                        + chunkKey + ", after only keys that are given a value. For a table without it, use"
-                        + " --incremental append.");
+                throw new FailureException(
+                        ErrorCode.HIVE_TABLE,
+                        "Each chunk is a partition, so " + table.name() + " needs the partition key "
+                                + chunkKey + ", after only keys that are given a value. For a table without it, use"
+                                + " --incremental append.");
             }
             return keys;
         }
@@ -124,10 +133,13 @@ record TableLayout(
             Conversion.Mapping mapping = mapping(column);
             if (mapping.source() == Conversion.ABSENT
                     && TablePlan.sourceOf(column.name(), extract.available()).isEmpty()) {
-                throw new FailureException(table.name() + " has the column " + column.name() + ", and "
-                        + (extract.table() == null ? "the query" : extract.label()) + " has none of that name. Columns"
-                        + " are matched by name: remove it from the Hive table, or supply it in a --query, such as"
-                        + " with NULL AS " + column.name() + ".");
+                throw new FailureException(
+                        ErrorCode.HIVE_TABLE,
+                        table.name() + " has the column " + column.name() + ", and "
+                                + (extract.table() == null ? "the query" : extract.label())
+                                + " has none of that name. Columns"
+                                + " are matched by name: remove it from the Hive table, or supply it in a --query, such as"
+                                + " with NULL AS " + column.name() + ".");
             }
             return mapping;
         }

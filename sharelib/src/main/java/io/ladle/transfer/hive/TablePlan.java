@@ -64,8 +64,10 @@ record TablePlan(HiveTable table, @Nullable HiveTable existing) {
         if (existing != null
                 && target.creation() == Creation.REQUIRED
                 && !runId.equals(existing.parameters().get(CREATED_BY))) {
-            throw new FailureException("The Hive table " + name + " exists. Leave out --create-hive-table or"
-                    + " --create-hcatalog-table to load into it.");
+            throw new FailureException(
+                    ErrorCode.HIVE_TABLE,
+                    "The Hive table " + name + " exists. Leave out --create-hive-table or"
+                            + " --create-hcatalog-table to load into it.");
         }
         Map<String, String> parameters = new HashMap<>(Map.of(CREATED_BY, runId));
         if (extract.table() != null && !extract.table().comment().isEmpty()) {
@@ -90,10 +92,13 @@ record TablePlan(HiveTable table, @Nullable HiveTable existing) {
                 .boxed()
                 .toList();
         if (matches.size() > 1) {
-            throw new FailureException("The columns \""
-                    + source.column(matches.get(0)).name() + "\" and \""
-                    + source.column(matches.get(1)).name() + "\" would both be " + hiveColumn + " in Hive. Leave one"
-                    + " out with --columns, or rename it in a --query.");
+            throw new FailureException(
+                    ErrorCode.HIVE_TABLE,
+                    "The columns \""
+                            + source.column(matches.get(0)).name() + "\" and \""
+                            + source.column(matches.get(1)).name() + "\" would both be " + hiveColumn
+                            + " in Hive. Leave one"
+                            + " out with --columns, or rename it in a --query.");
         }
         return matches.stream().findFirst();
     }
@@ -108,10 +113,12 @@ record TablePlan(HiveTable table, @Nullable HiveTable existing) {
     static void requireKeys(HiveTable table, List<HiveTarget.Key> keys) {
         keys.forEach(key -> {
             if (!table.keyNames().contains(HiveName.identifier(key.name()))) {
-                throw new FailureException(table.name() + " has no partition key \"" + key.name() + "\". "
-                        + (table.isPartitioned()
-                                ? "It is partitioned by " + String.join(", ", table.keyNames()) + "."
-                                : "It is not partitioned."));
+                throw new FailureException(
+                        ErrorCode.HIVE_TABLE,
+                        table.name() + " has no partition key \"" + key.name() + "\". "
+                                + (table.isPartitioned()
+                                        ? "It is partitioned by " + String.join(", ", table.keyNames()) + "."
+                                        : "It is not partitioned."));
             }
         });
     }
@@ -189,8 +196,10 @@ record TablePlan(HiveTable table, @Nullable HiveTable existing) {
         }
         requireKeys(table, target.keys());
         if (!addedColumns().isEmpty() && table.parameters().containsKey("spark.sql.sources.provider")) {
-            throw new FailureException("Spark keeps the columns of " + name() + " itself, and would not see new ones."
-                    + " Add " + addedColumns() + " with Spark's ALTER TABLE, or leave them out with --columns.");
+            throw new FailureException(
+                    ErrorCode.HIVE_TABLE,
+                    "Spark keeps the columns of " + name() + " itself, and would not see new ones." + " Add "
+                            + addedColumns() + " with Spark's ALTER TABLE, or leave them out with --columns.");
         }
         Path asked = target.design().externalDirectory();
         if (asked != null && !Locations.areSame(asked, table.storage().location())) {

@@ -19,9 +19,7 @@ import io.ladle.transfer.increment.RowSelector;
 import io.ladle.transfer.increment.SelectedRows;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -132,11 +130,10 @@ public final class Importer {
                 request.extent(),
                 rows.position(),
                 portion,
-                column == null ? null : new Manifest.KeyRange(column, portion.startIndex(), portion.endIndex()),
-                new Manifest.Provenance(
+                column == null ? null : new Manifest.KeyRange(column, portion.startIndex(), portion.endIndex(), false),
+                Manifest.Provenance.now(
                         extract.label(),
-                        RunRecognition.addressOf(request.connector().settings()),
-                        Instant.now().truncatedTo(ChronoUnit.SECONDS).toString()),
+                        RunRecognition.addressOf(request.connector().settings())),
                 repeated,
                 request.temporaryRoot(),
                 (layout, drafts) -> reading.execute(request, extract, layout, drafts, run));

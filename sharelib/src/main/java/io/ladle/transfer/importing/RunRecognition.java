@@ -13,7 +13,6 @@ import io.ladle.transfer.Report;
 import io.ladle.transfer.dataset.Layout;
 import io.ladle.transfer.destination.LoadPlan;
 import java.io.IOException;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -36,11 +35,14 @@ record RunRecognition(Delivery earlier, RunIdentity identity, Work work, LoadPla
                 Digests.of(addressOf(request.connector().settings()), schema),
                 Digests.of(
                         extract.identity(),
-                        String.join(",", request.rows().columns()).toLowerCase(Locale.ROOT),
+                        layout.schema().columns().stream()
+                                .map(column -> column.name() + " " + column.type())
+                                .toList()
+                                .toString(),
                         settings.format(),
                         new TreeMap<>(settings.options()).toString(),
-                        layout.target().toString(),
-                        request.extent().name()));
+                        settings.rules().zone().getId(),
+                        layout.target().toString()));
     }
 
     /** The server and the database of a URL, with no account and no secret. */
@@ -64,7 +66,7 @@ record RunRecognition(Delivery earlier, RunIdentity identity, Work work, LoadPla
     boolean isDone(boolean isRefresh) throws IOException {
         Work before = Objects.requireNonNullElse(earlier.work(), work);
         boolean isRetry = earlier.run().equals(identity);
-        if (before.equals(work)) {
+        if (before.equals(work) && isRefresh == (earlier.restart() != null)) {
             return isRetry && destination.confirm(earlier);
         }
         boolean sameServer = before.server().equals(work.server());

@@ -30,8 +30,6 @@ import io.ladle.transfer.dataset.write.WrittenFile;
 import io.ladle.transfer.destination.ReplacementGuard;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -167,12 +165,9 @@ public record DirectoryMerge(
     /** The result continues the older dataset, so that a state which has been filling that can go on with it. */
     private Manifest manifest(MergeInput older, MergeInput leading, Layout layout, WriteResult output) {
         Manifest.Provenance source =
-                leading.manifest().map(Manifest::provenance).orElse(new Manifest.Provenance("", "", ""));
+                leading.manifest().map(Manifest::provenance).orElse(Manifest.Provenance.now("", ""));
         Manifest merged = Manifest.of(
-                new Manifest.Provenance(
-                        source.source(),
-                        source.server(),
-                        Instant.now().truncatedTo(ChronoUnit.SECONDS).toString()),
+                Manifest.Provenance.now(source.source(), source.server()),
                 layout.schema(),
                 layout.format().recorded(layout.settings(), output.tallies()),
                 null);

@@ -48,7 +48,11 @@ record MergePlan(DirectoryPlan plain, List<String> key, Run run) implements Dire
 
     @Override
     public Layout place(Load load) throws IOException {
-        return load.isRefresh() ? plain.place(load) : layout();
+        if (load.isRefresh()) {
+            return plain.place(load);
+        }
+        plain.requireFit(load, layout().target(), Set.of());
+        return layout();
     }
 
     /** Rows that a run delivers again replace themselves, so its earlier files need no finding. */
@@ -58,9 +62,8 @@ record MergePlan(DirectoryPlan plain, List<String> key, Run run) implements Dire
             return plain.load(load);
         }
         DirectoryTarget.Placement placement =
-                new DirectoryTarget.Placement(layout(), layout().target(), PublishedFiles.NONE);
+                new DirectoryTarget.Placement(place(load), layout().target(), PublishedFiles.NONE);
         return DirectoryLoad.run(placement, load, run, directory -> {
-            plain.requireFit(load, directory, Set.of());
             WriteResult imported = directory.write(directory.drafts().readable());
             MergeInput base = openBase(load.state());
             try {
@@ -121,7 +124,7 @@ record MergePlan(DirectoryPlan plain, List<String> key, Run run) implements Dire
         }
         DatasetMark mark = state.newest().dataset();
         if (mark != null) {
-            return mark.isContinuedBy(dataset.mark());
+            return dataset.continues(mark);
         }
         // A record of version 1 has no mark. It names only the files that its run added.
         Optional<Delivery> last = state.lastDone();

@@ -116,10 +116,38 @@ class DatasetReadingTest extends DatasetFixture {
         Files.write(target.resolve("fixed"), List.of("\\N|2"));
         Files.write(target.resolve("more.csv"), List.of("id,name", "3,\"a,b\""));
 
-        replaceCopy(target).succeeds();
+        assertThat(replaceCopy(target).succeeds().err()).contains("2 files that no manifest lists", "fixed");
+        assertThat(accept(target).succeeds().out()).contains("unlisted", "more.csv");
 
         assertThat(database.rows("SELECT id, name FROM copy ORDER BY id"))
                 .containsExactly("1|row 1", "2|NULL", "3|a,b");
+    }
+
+    @Test
+    void aChunkThatIsMissingFromBetweenOthersIsRefusedUntilItIsAccepted() throws IOException {
+        createRows(4);
+        for (int chunk = 1; chunk <= 4; chunk++) {
+            importTable("--chunk-size", 1, "--state", state).succeeds();
+        }
+        deleteTree(target.resolve("chunk=1"));
+        assertThat(replaceCopy(target).rows()).isEqualTo(3);
+        deleteTree(target.resolve("chunk=3"));
+
+        assertThat(refusal(replaceCopy(target), ErrorCode.DATASET_FILE_MISSING)).contains("chunk=3", "ladle accept");
+
+        assertThat(accept(target).data()).containsEntry("deleted", "1");
+        assertThat(replaceCopy(target).rows()).isEqualTo(2);
+    }
+
+    @Test
+    void aHiddenFileThatIsNamedIsReadAndVouchesForNothing() throws IOException {
+        createRows(2);
+        importTable().succeeds();
+
+        refusal(replaceCopy(target.resolve("_SUCCESS")), ErrorCode.INPUT_EMPTY);
+        assertThat(replaceCopy(Files.writeString(scratch.resolve("_rows.csv"), "id\n1\n"))
+                        .rows())
+                .isOne();
     }
 
     @Test

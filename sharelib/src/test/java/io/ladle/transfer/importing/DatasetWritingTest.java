@@ -85,6 +85,69 @@ class DatasetWritingTest extends DatasetFixture {
                 .hasSize(2);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--as-textfile", "--no-manifest"})
+    void aMergeRefusesAnOlderCopyThatLooksAlikeOrHasBeenAccepted(String files) throws IOException {
+        createChangingRows(5);
+        Object[] flags = {MERGING, "--state", state, files};
+        importTable(flags).succeeds();
+        Path backup = scratch.resolve("backup");
+        for (int day = 1; day <= 4; day++) {
+            database.execute(
+                    "UPDATE t SET name = 'day " + day + "', changed = date '2020-01-01' + " + day + " WHERE id = 1");
+            importTable(flags).succeeds();
+            if (day == 2) {
+                org.apache.commons.io.FileUtils.copyDirectory(target.toFile(), backup.toFile());
+            }
+        }
+        deleteTree(target);
+        Files.move(backup, target);
+
+        refusal(importTable(flags), ErrorCode.MERGE_BASE_MISSING);
+        for (int edit = 0; edit < 3; edit++) {
+            Files.writeString(visible(target).get(0), "9,edit " + edit + ",2020-01-01 00:00:00\n");
+            accept(target).succeeds();
+        }
+        refusal(importTable(flags), ErrorCode.MERGE_BASE_MISSING);
+    }
+
+    @Test
+    void aStateThatWasLostOrRestoredAppendsNoRowAgain() throws IOException {
+        createRows(2);
+        Object[] flags = {"--incremental", "append", "--state", state};
+        importTable(flags).succeeds();
+        Path backup = scratch.resolve("backup");
+        org.apache.commons.io.FileUtils.copyDirectory(state.toFile(), backup.toFile());
+        addRows(3, 3);
+        importTable(flags).succeeds();
+        addRows(4, 4);
+
+        deleteTree(state);
+        refusal(importTable(flags), ErrorCode.STATE_MISMATCH);
+        refusal(importTable(flags, "--last-value", 0), ErrorCode.STATE_MISMATCH);
+        deleteTree(state);
+        Files.move(backup, state);
+        assertThat(refusal(importTable(flags), ErrorCode.STATE_MISMATCH)).contains("up to 3", "--rebind --last-value");
+
+        Cli.ladle("state", "set", "--rebind", "--last-value", 3, "--state", state)
+                .succeeds();
+        importTable(flags).succeeds();
+        assertThat(ids(target)).isEqualTo(range(1, 4));
+    }
+
+    @Test
+    void anAppendToADatasetWithNoRowsRecordsItsOwnSpelling() {
+        createRows(0);
+        importTable().succeeds();
+        database.execute("INSERT INTO t VALUES (1, NULL)");
+
+        importTable("--append", "--null-string", "NULL", "--fields-terminated-by", "|")
+                .succeeds();
+
+        replaceCopy(target).succeeds();
+        assertThat(database.count("copy WHERE id = 1 AND name IS NULL")).isOne();
+    }
+
     @Test
     void incrementsGoOnIntoNewDirectoriesAndAfterAConsumerHasTakenTheirFiles() throws IOException {
         createRows(2);
@@ -113,6 +176,7 @@ class DatasetWritingTest extends DatasetFixture {
         database.execute("ALTER TABLE t DROP name", "ALTER TABLE t ADD other text DEFAULT 'x'");
 
         assertThat(refusal(importTable(flags), ErrorCode.SCHEMA_MISMATCH)).contains("other", "--full-refresh");
+        refusal(importTable(flags, "--dry-run"), ErrorCode.SCHEMA_MISMATCH);
         assertThat(names(target)).containsExactly("chunk=1");
 
         assertThat(importTable(flags, "--full-refresh").data())
@@ -162,6 +226,8 @@ class DatasetWritingTest extends DatasetFixture {
         assertThat(refusal(importTable(flags, "--columns", "id"), ErrorCode.RUN_ID_REUSED))
                 .contains("--run-id");
         refusal(importTable(flags, "--as-parquetfile"), ErrorCode.RUN_ID_REUSED);
+        refusal(importTable(flags, "--map-column-java", "id=String"), ErrorCode.RUN_ID_REUSED);
+        refusal(importTable(flags, "--time-zone", "Asia/Tokyo"), ErrorCode.RUN_ID_REUSED);
         Cli.Result otherServer = Cli.ladle(
                 "import",
                 "-Dladle.runs.dir=" + scratch.resolve("runs"),

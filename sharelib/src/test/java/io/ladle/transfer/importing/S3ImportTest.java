@@ -72,11 +72,55 @@ class S3ImportTest extends DatasetFixture {
         expireUploadsOnceCommitted((S3AFileSystem) store());
 
         refusal(load(flags), ErrorCode.COMMIT_BLOCKED);
-        assertThat(refusal(load(flags), ErrorCode.COMMIT_BLOCKED)).contains("--full-refresh", "ladle accept");
+        assertThat(refusal(load(flags), ErrorCode.COMMIT_BLOCKED)).contains("--full-refresh", "ladle accept --force");
+        refusal(Cli.ladle("accept", s3.settings(), "--dir", directory), ErrorCode.COMMIT_BLOCKED);
         replaceCopy(directory, s3.settings()).failsWith(75);
 
         load(flags, "--full-refresh").succeeds();
         assertThat(replaceCopy(directory, s3.settings()).rows()).isEqualTo(20);
+    }
+
+    @Test
+    void aReplacementWhoseUploadIsLostLeavesTheOldFiles() throws IOException {
+        createRows(10);
+        load().succeeds();
+        addRows(11, 20);
+        expireUploadsOnceCommitted((S3AFileSystem) store());
+
+        load("--delete-target-dir").failsWith(75);
+
+        assertThat(store().exists(new Path(directory, "_SUCCESS"))).isTrue();
+        assertThat(replaceCopy(directory, s3.settings()).rows()).isEqualTo(10);
+    }
+
+    @Test
+    void aCommitThatWasCutShortIsCompletedWhereItsDirectoryHasBeenMovedTo() throws IOException {
+        createRows(4);
+        load().succeeds();
+        dieOnceOldAndNewFilesAreThere(store());
+        assertThat(load("--delete-target-dir").outcome().exitCode()).isNotZero();
+        s3.revive();
+        String moved = bucket + "/data/moved";
+        assertThat(store().rename(new Path(directory), new Path(moved))).isTrue();
+
+        replaceCopy(moved, s3.settings()).failsWith(75);
+        Cli.ladle("accept", s3.settings(), "--dir", moved).succeeds();
+
+        assertThat(replaceCopy(moved, s3.settings()).rows()).isEqualTo(4);
+    }
+
+    private void dieOnceOldAndNewFilesAreThere(FileSystem store) {
+        s3.stallAfter(0, () -> {
+            try {
+                if (store.globStatus(new Path(directory, "part-*")).length < 2) {
+                    dieOnceOldAndNewFilesAreThere(store);
+                } else {
+                    s3.dieAfter(0);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     /** The first thing that a commit does is to take the marker away. */

@@ -25,13 +25,13 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /** Makes the manifests at and beneath a directory say what is there now, after files were deleted or edited by hand. */
-public record Acceptance(Path directory, Configuration conf, Cancellation cancellation) {
+public record Acceptance(Path directory, OnLostUpload onLostUpload, Configuration conf, Cancellation cancellation) {
     public Report accept() throws IOException {
-        return report("Accepted", walk(directory, Mode.AMEND));
+        return report("Accepted", walk(directory, List.of(), Mode.AMEND));
     }
 
     public Report dryRun() throws IOException {
-        return report("Would accept", walk(directory, Mode.LOOK));
+        return report("Would accept", walk(directory, List.of(), Mode.LOOK));
     }
 
     private enum Mode {
@@ -40,19 +40,21 @@ public record Acceptance(Path directory, Configuration conf, Cancellation cancel
     }
 
     /** @return what differs, by file */
-    private Map<Path, String> walk(Path folder, Mode mode) throws IOException {
+    private Map<Path, String> walk(Path folder, List<Path> siblings, Mode mode) throws IOException {
         Volume volume = Volume.of(folder, conf);
         if (volume.status(folder).filter(FileStatus::isDirectory).isEmpty()) {
             throw new FailureException(ErrorCode.INPUT_MISSING, "There is no directory " + folder + ".");
         }
         if (mode == Mode.AMEND) {
-            PendingCommits.recover(volume, folder, OnLostUpload.GO_ON);
+            PendingCommits.recover(volume, folder, onLostUpload);
         } else {
             Dataset.requireSettled(volume, folder);
         }
         Dataset dataset = Dataset.list(volume, folder);
         Map<Path, String> differences = new TreeMap<>();
         dataset.missing().forEach(entry -> differences.put(Volume.child(folder, entry.name()), "deleted"));
+        Optional<Path> gap = dataset.missingChunk(siblings);
+        gap.ifPresent(chunk -> differences.put(chunk, "deleted"));
         List<Manifest.Entry> files = new ArrayList<>();
         for (DatasetFile file : dataset.files()) {
             cancellation.check();
@@ -65,10 +67,13 @@ public record Acceptance(Path directory, Configuration conf, Cancellation cancel
             }
         }
         if (!differences.isEmpty() && mode == Mode.AMEND) {
-            amend(dataset, files);
+            Manifest amended = dataset.manifest().orElseThrow().next(files);
+            amend(dataset, gap.isPresent() ? amended.acceptingGap() : amended);
         }
-        for (Path inner : dataset.subdirectories()) {
-            differences.putAll(walk(inner, mode));
+        dataset.unlisted().forEach(file -> differences.put(file, "unlisted"));
+        List<Path> subdirectories = dataset.subdirectories();
+        for (Path inner : subdirectories) {
+            differences.putAll(walk(inner, subdirectories, mode));
         }
         return differences;
     }
@@ -81,14 +86,14 @@ public record Acceptance(Path directory, Configuration conf, Cancellation cancel
                 : new Manifest.Entry(listed.name(), Manifest.UNCOUNTED, file.length(), checksum, listed.commit());
     }
 
-    private void amend(Dataset dataset, List<Manifest.Entry> files) throws IOException {
+    private void amend(Dataset dataset, Manifest amended) throws IOException {
         Workspace workspace = Workspace.create(dataset.volume(), dataset.directory(), null);
-        Optional<Manifest> amended = dataset.manifest().map(manifest -> manifest.next(files));
+
         try {
             workspace.commit(List.of(), new Workspace.Turn() {
                 @Override
                 public FileChanges arrange() {
-                    return new FileChanges(List.of(), Map.of(), Map.of("", amended), List.of());
+                    return new FileChanges(List.of(), Map.of(), Map.of("", Optional.of(amended)), List.of());
                 }
 
                 @Override
@@ -105,13 +110,17 @@ public record Acceptance(Path directory, Configuration conf, Cancellation cancel
         ObjectNode data = Json.object()
                 .put("output", directory.toString())
                 .put("deleted", Collections.frequency(differences.values(), "deleted"))
-                .put("changed", Collections.frequency(differences.values(), "changed"));
+                .put("changed", Collections.frequency(differences.values(), "changed"))
+                .put("unlisted", Collections.frequency(differences.values(), "unlisted"));
         if (differences.isEmpty()) {
             return new Report("No file in " + directory + " differs from its manifest.", data);
         }
         StringBuilder text = new StringBuilder(verb + " " + directory + " as it is:");
         differences.forEach(
                 (file, how) -> text.append("\n  ").append(how).append("  ").append(file));
+        if (differences.containsValue("unlisted")) {
+            text.append("\nUnlisted files are read too. Move away any that is a copy.");
+        }
         return new Report(text.toString(), data);
     }
 }

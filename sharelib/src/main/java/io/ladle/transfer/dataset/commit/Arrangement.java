@@ -11,7 +11,6 @@ import io.ladle.transfer.dataset.write.WrittenFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,8 +24,8 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Works out each new file's name, what it displaces, and the manifests that go with it. */
 final class Arrangement {
@@ -41,10 +40,12 @@ final class Arrangement {
     private final Set<String> removals = new LinkedHashSet<>();
     private final Map<String, WrittenFile> additions = new LinkedHashMap<>();
     private final Map<String, Optional<Manifest>> manifests = new LinkedHashMap<>();
-    private DatasetMark before = DatasetMark.ANY;
+    private final Map<WrittenFile, Long> modified;
+    private @Nullable Dataset before;
     private DatasetMark after = DatasetMark.ANY;
 
-    Arrangement(Workspace workspace, Layout layout, Revision revision) {
+    Arrangement(Workspace workspace, Layout layout, Revision revision, Map<WrittenFile, Long> modified) {
+        this.modified = modified;
         this.workspace = workspace;
         this.layout = layout;
         this.revision = revision;
@@ -70,8 +71,8 @@ final class Arrangement {
     }
 
     /** The target's own files as they were found. */
-    DatasetMark before() {
-        return before;
+    Dataset before() {
+        return Objects.requireNonNull(before);
     }
 
     DatasetMark after() {
@@ -95,11 +96,11 @@ final class Arrangement {
             manifests.put(directory, manifest);
         }
         if (directory.isEmpty()) {
-            Map<String, Long> lengths = new HashMap<>();
-            staying.forEach(file -> lengths.put(file.name(), file.length()));
-            added.forEach(entry -> lengths.put(entry.name(), entry.bytes()));
-            before = found.mark();
-            after = Dataset.mark(manifest, lengths, layout.digest());
+            List<DatasetFile> all = new ArrayList<>(staying);
+            additions.forEach((name, file) -> all.add(new DatasetFile(
+                    Volume.child(workspace.target(), name), file.bytes(), modified.getOrDefault(file, 0L), null)));
+            before = found;
+            after = Dataset.mark(workspace.volume(), manifest, all, layout.digest());
         }
     }
 
@@ -110,13 +111,12 @@ final class Arrangement {
         if (revision.mode() != WriteMode.REPLACE) {
             return Dataset.list(volume, place);
         }
-        List<FileStatus> entries = volume.list(place);
-        for (FileStatus entry : files.isEmpty() ? List.<FileStatus>of() : entries) {
-            if (!WorkNames.isMachinery(entry.getPath())) {
-                removals.add(FileChanges.within(directory, entry.getPath().getName()));
-            }
+        if (!files.isEmpty()) {
+            DirectoryCommit.contents(volume, place)
+                    .forEach(entry -> removals.add(
+                            FileChanges.within(directory, entry.getPath().getName())));
         }
-        return new Dataset(volume, place, entries, Optional.empty());
+        return Dataset.listWithoutManifest(volume, place);
     }
 
     /**

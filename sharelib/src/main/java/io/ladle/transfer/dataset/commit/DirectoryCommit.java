@@ -6,6 +6,7 @@ import io.ladle.row.TransientException;
 import io.ladle.state.DatasetMark;
 import io.ladle.state.Delivery;
 import io.ladle.store.Volume;
+import io.ladle.transfer.dataset.Dataset;
 import io.ladle.transfer.dataset.Layout;
 import io.ladle.transfer.dataset.Layout.WriteMode;
 import io.ladle.transfer.dataset.write.WrittenFile;
@@ -34,8 +35,7 @@ public record DirectoryCommit(Workspace workspace, Layout layout) {
      * @param files each as a state records it
      * @param before the target's own files as they are now
      */
-    public record Prepared(
-            Path evidence, Map<WrittenFile, Delivery.File> files, DatasetMark before, DatasetMark after) {}
+    public record Prepared(Path evidence, Map<WrittenFile, Delivery.File> files, Dataset before, DatasetMark after) {}
 
     /** Hears of a commit when no other run can change the target any more, and may still prevent it by throwing. */
     public interface Witness {
@@ -88,7 +88,8 @@ public record DirectoryCommit(Workspace workspace, Layout layout) {
         Arrangement arrangement = new Arrangement(
                 workspace,
                 layout,
-                new Revision(asked.mode(), kept, asked.manifest(), asked.superseded(), asked.forgotten()));
+                new Revision(asked.mode(), kept, asked.manifest(), asked.superseded(), asked.forgotten()),
+                modified);
         Map<WrittenFile, Delivery.File> placed = new LinkedHashMap<>();
         workspace.commit(kept, new Workspace.Turn() {
             @Override
@@ -132,8 +133,10 @@ public record DirectoryCommit(Workspace workspace, Layout layout) {
                 .status(new Path(workspace.drafts().directory(), file.name()))
                 .orElseThrow(() -> superseded(workspace.target()));
         if (found.getLen() != file.bytes()) {
-            throw new FailureException("Wrote " + file.bytes() + " bytes for " + found.getPath() + " but found "
-                    + found.getLen() + ", so nothing was published.");
+            throw new FailureException(
+                    ErrorCode.COUNT_MISMATCH,
+                    "Wrote " + file.bytes() + " bytes for " + found.getPath() + " but found " + found.getLen()
+                            + ", so nothing was published.");
         }
         return found;
     }

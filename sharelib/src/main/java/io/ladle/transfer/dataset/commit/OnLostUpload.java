@@ -1,6 +1,6 @@
 package io.ladle.transfer.dataset.commit;
 
-/** What recovery does when a committed file is neither in the target nor waiting in its upload. */
+/** What recovery does with a commit that it can neither complete nor undo, since a file or the journal is lost. */
 public enum OnLostUpload {
     /** Its rows may be lost, so the commit stays unfinished. */
     STOP,

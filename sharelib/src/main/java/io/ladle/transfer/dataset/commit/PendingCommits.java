@@ -43,7 +43,7 @@ public final class PendingCommits {
             }
             Optional<UploadWorkspace> owner = UploadWorkspace.ofTurn(volume, entry.getPath(), onLostUpload);
             if (owner.isPresent()) {
-                await(owner.get()::isUndecided);
+                await(owner.get()::isAtWork);
                 // One that has stepped back for a rival is alive, and has nothing to recover.
                 if (volume.exists(entry.getPath())) {
                     LOG.info("Recovering the commit {}", entry.getPath());
@@ -59,9 +59,9 @@ public final class PendingCommits {
         CleanUp.attempt(pending, () -> volume.deleteIfEmpty(pending));
     }
 
-    private static void await(Condition undecided) throws IOException {
+    private static void await(Condition atWork) throws IOException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (undecided.holds() && System.nanoTime() < deadline) {
+        while (atWork.holds() && System.nanoTime() < deadline) {
             LockSupport.parkNanos(POLL.toNanos());
         }
     }

@@ -3,8 +3,6 @@ package io.ladle.transfer.dataset.commit;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.ladle.row.ErrorCode;
-import io.ladle.row.FailureException;
 import io.ladle.store.Json;
 import io.ladle.store.Upload;
 import io.ladle.store.Uploads;
@@ -19,9 +17,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
@@ -97,12 +97,40 @@ record UploadJournal(List<Addition> additions, List<String> removals, List<Strin
                 changes.completed());
     }
 
-    /** New files come before old ones go, so that nothing is deleted while a new one may yet prove lost. */
-    void apply(UploadWorkspace workspace) throws IOException {
+    /**
+     * New files come before old ones go, so that nothing is deleted while a new one may yet prove lost.
+     *
+     * @return false if one has, and the directory is as it was before
+     */
+    boolean apply(UploadWorkspace workspace) throws IOException {
         Volume volume = workspace.volume();
         Path target = workspace.target();
         forEach(completed, directory -> volume.delete(marker(target, directory)));
-        forEach(additions, addition -> add(addition, workspace));
+        Queue<Addition> lost = new ConcurrentLinkedQueue<>();
+        forEach(additions, addition -> {
+            if (!add(addition, workspace)) {
+                lost.add(addition);
+            }
+        });
+        if (!lost.isEmpty() && !workspace.hasTurn()) {
+            return true;
+        }
+        lost.forEach(addition -> LOG.warn("{} was committed to {}, and is lost", addition.path(), target));
+        // Of an append, a consumer may have taken the lost file, so only a replacement can be undone.
+        if (replacesRows()) {
+            Optional<Boolean> goesOn = workspace.agreeToGoOn(lost.isEmpty());
+            if (goesOn.isEmpty()) {
+                return true;
+            }
+            if (!goesOn.get()) {
+                undo(volume, target);
+                return false;
+            }
+        }
+        if (!lost.isEmpty()) {
+            workspace.requireLeaveToGoOn(Volume.child(target, lost.element().path())
+                    + " was committed, but is neither there nor waiting to be published.");
+        }
         forEach(
                 removals.stream().filter(path -> !path.endsWith("/")).toList(),
                 file -> volume.delete(Volume.child(target, file)));
@@ -116,6 +144,24 @@ record UploadJournal(List<Addition> additions, List<String> removals, List<Strin
         forEach(partitions, directory -> volume.overwrite(marker(target, directory), new byte[0]));
         if (completed.contains("")) {
             volume.overwrite(marker(target, ""), new byte[0]);
+        }
+        return true;
+    }
+
+    private boolean replacesRows() {
+        return removals.stream()
+                .anyMatch(path -> !path.endsWith("/") && !Volume.isHidden(Volume.child(new Path("/"), path)));
+    }
+
+    private void undo(Volume volume, Path target) throws IOException {
+        forEach(additions, addition -> volume.delete(Volume.child(target, addition.path())));
+        for (String directory : completed) {
+            Path place = Volume.child(target, directory);
+            if (Dataset.listWithoutManifest(volume, place).entries().isEmpty()) {
+                volume.deleteIfEmpty(place);
+            } else {
+                volume.overwrite(marker(target, directory), new byte[0]);
+            }
         }
     }
 
@@ -154,7 +200,8 @@ record UploadJournal(List<Addition> additions, List<String> removals, List<Strin
         });
     }
 
-    private static void add(Addition addition, UploadWorkspace workspace) throws IOException {
+    /** Returns whether the file is in its place. */
+    private static boolean add(Addition addition, UploadWorkspace workspace) throws IOException {
         Volume volume = workspace.volume();
         Path place = Volume.child(workspace.target(), addition.path());
         String upload = addition.upload();
@@ -167,17 +214,7 @@ record UploadJournal(List<Addition> additions, List<String> removals, List<Strin
             }
             added = volume.move(new Path(workspace.drafts().directory(), addition.draft()), place);
         }
-        if (added || volume.exists(place) || !workspace.hasTurn()) {
-            return;
-        }
-        if (workspace.onLostUpload() == OnLostUpload.STOP) {
-            throw new FailureException(
-                    ErrorCode.COMMIT_BLOCKED,
-                    place + " was committed, but is neither there nor waiting to be published. If a consumer has taken"
-                            + " it, run " + Dataset.acceptCommand(workspace.target()) + ". If the store has expired its"
-                            + " upload, reload with \"ladle import --full-refresh\".");
-        }
-        LOG.warn("{} was committed, and is lost", place);
+        return added || volume.exists(place);
     }
 
     /** A later commit may fill a directory again, so only files are deleted outright. */

@@ -1,5 +1,10 @@
 package io.ladle.transfer.dataset.commit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ladle.row.ErrorCode;
+import io.ladle.row.FailureException;
+import io.ladle.row.TransientException;
 import io.ladle.store.Json;
 import io.ladle.store.Uploads;
 import io.ladle.store.Volume;
@@ -33,6 +38,7 @@ record UploadWorkspace(Volume volume, Path root, Path target, OnLostUpload onLos
     static final String SUFFIX = ".uploads";
     static final String OPEN = "open";
     private static final String JOURNAL = "journal.json";
+    private static final String DIRECTION = "forward.json";
     private static final String TURN = ".json";
     private static final int TURN_VERSION = 1;
     private static final long LONGEST_BACKOFF_MILLIS = 200;
@@ -54,9 +60,11 @@ record UploadWorkspace(Volume volume, Path root, Path target, OnLostUpload onLos
             return Optional.empty();
         }
         String root = Json.parse(content.get(), "The note " + note, TURN_VERSION, json -> Json.text(json, "workspace"));
-        // By its path alone, since a store can go by several names.
-        Path here = volume.fileSystem().makeQualified(new Path(null, null, root));
-        return Optional.of(new UploadWorkspace(volume, here, note.getParent().getParent(), onLostUpload));
+        Path target = note.getParent().getParent();
+        Path here = root.startsWith("/")
+                ? volume.fileSystem().makeQualified(new Path(null, null, root))
+                : new Path(target, root);
+        return Optional.of(new UploadWorkspace(volume, here, target, onLostUpload));
     }
 
     @Override
@@ -71,10 +79,14 @@ record UploadWorkspace(Volume volume, Path root, Path target, OnLostUpload onLos
         UploadJournal journal = UploadJournal.prepare(turn.arrange(), this);
         turn.beforeCommit(journalPath());
         if (!volume.publish(journalPath(), journal.toJson()) || !isOpen()) {
+            endTurn();
             throw DirectoryCommit.superseded(target);
         }
-        journal.apply(this);
-        endTurn();
+        if (!carryOut(journal)) {
+            throw new TransientException(
+                    ErrorCode.COMMIT_BLOCKED,
+                    "The store has lost an upload, so nothing was published in " + target + ".");
+        }
     }
 
     @Override
@@ -103,17 +115,56 @@ record UploadWorkspace(Volume volume, Path root, Path target, OnLostUpload onLos
                 journal = Optional.of(UploadJournal.parse(content.get(), journalPath()));
             }
         }
-        if (hasTurn()) {
-            if (journal.isPresent()) {
-                journal.get().apply(this);
-            }
-            endTurn();
+        if (!hasTurn()) {
+            return journal;
         }
+        if (journal.isPresent()) {
+            return carryOut(journal.get()) ? journal : Optional.of(UploadJournal.CANCELLED);
+        }
+        // Without its marker the target may be half way through a journal that someone has deleted.
+        Dataset found = Dataset.listWithoutManifest(volume, target);
+        if (!found.isMarkedComplete() && !found.entries().isEmpty() && hasTurn()) {
+            requireLeaveToGoOn(
+                    target + " may hold old and new files, since " + root + " was deleted during its commit.");
+        }
+        endTurn();
         return journal;
     }
 
-    boolean isUndecided() throws IOException {
-        return hasTurn() && isOpen() && !volume.exists(journalPath());
+    /**
+     * Settles once, for everyone who is carrying the journal out, whether the old files go or the new ones.
+     *
+     * @return empty if that has been done, and the workspace deleted
+     */
+    Optional<Boolean> agreeToGoOn(boolean proposal) throws IOException {
+        Path direction = new Path(root, DIRECTION);
+        volume.publish(direction, Boolean.toString(proposal).getBytes(UTF_8));
+        Optional<byte[]> agreed = volume.read(direction);
+        return isOpen() ? agreed.map(text -> Boolean.parseBoolean(new String(text, UTF_8))) : Optional.empty();
+    }
+
+    void requireLeaveToGoOn(String loss) {
+        if (onLostUpload == OnLostUpload.STOP) {
+            throw new FailureException(
+                    ErrorCode.COMMIT_BLOCKED,
+                    loss + " Reload with \"ladle import --full-refresh\". If the directory is right as it is, as when a"
+                            + " consumer has taken the file, run " + Dataset.acceptCommand(target, "--force") + ".");
+        }
+    }
+
+    /** @return false if it had to be undone. It then counts no more, so that its state takes the rows for still owed. */
+    private boolean carryOut(UploadJournal journal) throws IOException {
+        boolean applied = journal.apply(this);
+        if (!applied) {
+            volume.delete(new Path(root, OPEN));
+        }
+        endTurn();
+        return applied;
+    }
+
+    /** Whether its run may still be at work on the target. */
+    boolean isAtWork() throws IOException {
+        return hasTurn() && isOpen();
     }
 
     /** False once anyone has carried its journal out. */
@@ -129,8 +180,10 @@ record UploadWorkspace(Volume volume, Path root, Path target, OnLostUpload onLos
 
     /** Of two runs that leave their notes at once, each sees the other's. Both step back, for different times. */
     private void takeTurn() throws IOException {
-        byte[] note = Json.bytes(
-                Json.document(TURN_VERSION).put("workspace", root.toUri().getPath()));
+        // With no authority, since a store can go by several names, and relative if it moves with the target.
+        String where =
+                root.getParent().equals(target) ? root.getName() : root.toUri().getPath();
+        byte[] note = Json.bytes(Json.document(TURN_VERSION).put("workspace", where));
         while (true) {
             PendingCommits.finish(volume, target, OnLostUpload.STOP);
             if (!isOpen()) {

@@ -34,6 +34,7 @@ public final class DatasetWalk {
     private final Map<Path, String> signatures = new LinkedHashMap<>();
     private final Set<Path> visited = new LinkedHashSet<>();
     private final Map<Object, Object> distinct = new HashMap<>();
+    private final List<Path> unlisted = new ArrayList<>();
     private boolean allMarkedComplete = true;
 
     /** Who says which files there should be. */
@@ -69,7 +70,7 @@ public final class DatasetWalk {
     /** The files at and beneath a directory. */
     public List<InputFile> tree(Path directory, List<InputFile.Constant> constants) throws IOException {
         List<InputFile> files = new ArrayList<>();
-        allMarkedComplete &= descend(Volume.of(directory, conf), directory, constants, files);
+        allMarkedComplete &= descend(Volume.of(directory, conf), directory, List.of(), constants, files);
         return files;
     }
 
@@ -85,8 +86,14 @@ public final class DatasetWalk {
         Dataset dataset = Dataset.of(volume, directory, files);
         visited.addAll(Dataset.withTableAbove(directory));
         dataset.requireWhole(wanted);
-        allMarkedComplete &= files.isEmpty() || volume.exists(new Path(directory, Dataset.SUCCESS));
+        allMarkedComplete &= files.isEmpty()
+                || (!Volume.isHidden(files.get(0).getPath()) && volume.exists(new Path(directory, Dataset.SUCCESS)));
         return describe(dataset, constants);
+    }
+
+    /** Files that stand beside a manifest and are not in it. They are read, and may be a backup that someone left. */
+    List<Path> unlisted() {
+        return unlisted;
     }
 
     /** Whether whatever wrote the directories has said that they are complete. */
@@ -111,9 +118,14 @@ public final class DatasetWalk {
     }
 
     /** @return whether it is marked complete, itself or in each of its partitions */
-    private boolean descend(Volume volume, Path directory, List<InputFile.Constant> constants, List<InputFile> files)
+    private boolean descend(
+            Volume volume,
+            Path directory,
+            List<Path> siblings,
+            List<InputFile.Constant> constants,
+            List<InputFile> files)
             throws IOException {
-        Dataset dataset = Dataset.list(volume, directory);
+        Dataset dataset = Dataset.listSettled(volume, directory);
         List<DatasetFile> own = dataset.files();
         if (authority == Authority.METASTORE
                 && !own.isEmpty()
@@ -121,6 +133,8 @@ public final class DatasetWalk {
             dataset = dataset.withoutManifest();
         }
         dataset.requireWhole(name -> true);
+        dataset.requireNoMissingChunk(siblings);
+        unlisted.addAll(dataset.unlisted());
         visited.addAll(Dataset.withTableAbove(directory));
         signatures.put(directory, dataset.signature());
         files.addAll(describe(dataset, constants));
@@ -131,7 +145,7 @@ public final class DatasetWalk {
         for (Path subdirectory : inner) {
             List<InputFile.Constant> deeper = new ArrayList<>(constants);
             value(subdirectory, InputFile.Need.REQUIRED).ifPresent(deeper::add);
-            partitionsAreMarked &= descend(volume, subdirectory, List.copyOf(deeper), files);
+            partitionsAreMarked &= descend(volume, subdirectory, inner, List.copyOf(deeper), files);
         }
         return isMarked || partitionsAreMarked;
     }

@@ -4,6 +4,7 @@ import io.ladle.format.FileSettings;
 import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.store.Volume;
+import io.ladle.transfer.Report;
 import io.ladle.transfer.Run;
 import io.ladle.transfer.dataset.Dataset;
 import io.ladle.transfer.dataset.PathOrder;
@@ -48,6 +49,10 @@ public record PathInput(Path location, FileSettings asked, Optional<ZoneId> zone
             files = walk.chosen(directory, List.of(literal.get()), name -> false, typedValues(directory));
         }
         walk.requireOneGeneration();
+        if (!walk.unlisted().isEmpty()) {
+            run.note("Also reading " + Report.count(walk.unlisted().size(), "file")
+                    + " that no manifest lists, such as " + walk.unlisted().get(0) + ".");
+        }
         return new Input(
                 location,
                 files,
