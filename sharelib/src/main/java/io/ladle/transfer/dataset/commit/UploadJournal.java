@@ -206,6 +206,9 @@ record UploadJournal(List<Addition> additions, List<String> removals, List<Strin
         Path place = Volume.child(workspace.target(), addition.path());
         String upload = addition.upload();
         boolean added;
+        if (volume.exists(place)) {
+            return true;
+        }
         if (upload != null) {
             added = new Uploads(volume.fileSystem()).complete(new Upload(place, upload, addition.parts()));
         } else {
