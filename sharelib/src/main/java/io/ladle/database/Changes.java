@@ -2,7 +2,6 @@ package io.ladle.database;
 
 import io.ladle.row.Schema;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 
 /** Set-based changes to a target. Unless a method says otherwise, it runs inside the open transaction and no DDL. */
 public interface Changes {
@@ -20,14 +19,16 @@ public interface Changes {
     /** Makes all who change this target wait for the end of the open transaction, where the database can. */
     default void excludeWriters(Table target) throws SQLException {}
 
+    /** A sentence on what would keep {@link #cascades} from reporting {@link Cascades.Hidden#POSSIBLY}. */
+    String howToShowForeignKeys();
+
     /**
      * Readies a target for an upsert that replaces its rows. It deletes those whose key is not staged, and gives the
-     * others what an insert would and an update does not. Only a dialect that reports {@link Cascades.Hidden#POSSIBLY}
-     * is asked.
+     * others what an insert would and an update does not.
+     *
+     * @return false if the delete cascaded to a row whose key is staged
      */
-    default void keepOnly(Table target, StagedRows rows, Match match) throws SQLException {
-        throw new SQLFeatureNotSupportedException();
-    }
+    boolean keepOnly(Table target, StagedRows rows, Match match) throws SQLException;
 
     long deleteAll(Table table) throws SQLException;
 
@@ -53,10 +54,10 @@ public interface Changes {
     SqlCounts run(String sql, StagedRows rows) throws SQLException;
 
     /**
-     * Refuses loaded values that the database would hand out again unnoticed, because {@link #advanceIdentities} is
-     * beyond this role and no key would object.
+     * Does before the commit what {@link #advanceIdentities} does after it, where that needs no DDL. It refuses inserted
+     * values that a sequence beyond this role's reach would hand out again.
      */
-    default void checkIdentities(Table target, Schema loaded) throws SQLException {}
+    default void advanceSequences(Table target, Schema loaded, long inserted) throws SQLException {}
 
     /**
      * Makes the database number new rows above the values that were loaded into these columns. It is called after the

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param fetchSize rows per round trip; 0 leaves it to the dialect
  * @param timeout how long the server may stay silent; zero for no limit, and null for the dialect's own
  * @param rules the session's time zone, and the losses that are allowed at limits that only a dialect knows
+ * @param zoneIsNamed whether the user gave that zone
  * @param rowSecurity whether to take the rows that PostgreSQL's policies leave, where the default is to fail
  * @param tableHints SQL Server's, as SQL
  * @param vendorProperties {@code oraoop.*}, {@code oracle.*} and {@code pgbulkload.*}; one class of each dialect reads
@@ -25,12 +26,13 @@ public record DialectOptions(
         boolean relaxedIsolation,
         @Nullable Duration timeout,
         ValueRules rules,
+        boolean zoneIsNamed,
         boolean rowSecurity,
         @Nullable String tableHints,
         Map<String, String> vendorProperties)
         implements Serializable {
     public static final DialectOptions DEFAULT =
-            new DialectOptions(null, 0, false, null, ValueRules.STRICT, false, null, Map.of());
+            new DialectOptions(null, 0, false, null, ValueRules.STRICT, false, false, null, Map.of());
 
     /** Drivers count a timeout in milliseconds, in an int. */
     private static final Duration LONGEST_TIMEOUT = Duration.ofMillis(Integer.MAX_VALUE);
@@ -47,31 +49,55 @@ public record DialectOptions(
 
     public DialectOptions withSchema(String name) {
         return new DialectOptions(
-                name, fetchSize, relaxedIsolation, timeout, rules, rowSecurity, tableHints, vendorProperties);
+                name,
+                fetchSize,
+                relaxedIsolation,
+                timeout,
+                rules,
+                zoneIsNamed,
+                rowSecurity,
+                tableHints,
+                vendorProperties);
     }
 
     public DialectOptions withTimeout(Duration limit) {
         return new DialectOptions(
-                schema, fetchSize, relaxedIsolation, limit, rules, rowSecurity, tableHints, vendorProperties);
+                schema,
+                fetchSize,
+                relaxedIsolation,
+                limit,
+                rules,
+                zoneIsNamed,
+                rowSecurity,
+                tableHints,
+                vendorProperties);
     }
 
     public DialectOptions withRules(ValueRules settled) {
         return new DialectOptions(
-                schema, fetchSize, relaxedIsolation, timeout, settled, rowSecurity, tableHints, vendorProperties);
+                schema,
+                fetchSize,
+                relaxedIsolation,
+                timeout,
+                settled,
+                zoneIsNamed,
+                rowSecurity,
+                tableHints,
+                vendorProperties);
     }
 
     public DialectOptions withRowSecurity(boolean on) {
         return new DialectOptions(
-                schema, fetchSize, relaxedIsolation, timeout, rules, on, tableHints, vendorProperties);
+                schema, fetchSize, relaxedIsolation, timeout, rules, zoneIsNamed, on, tableHints, vendorProperties);
     }
 
     public DialectOptions withTableHints(String hints) {
         return new DialectOptions(
-                schema, fetchSize, relaxedIsolation, timeout, rules, rowSecurity, hints, vendorProperties);
+                schema, fetchSize, relaxedIsolation, timeout, rules, zoneIsNamed, rowSecurity, hints, vendorProperties);
     }
 
     public DialectOptions withVendorProperties(Map<String, String> properties) {
         return new DialectOptions(
-                schema, fetchSize, relaxedIsolation, timeout, rules, rowSecurity, tableHints, properties);
+                schema, fetchSize, relaxedIsolation, timeout, rules, zoneIsNamed, rowSecurity, tableHints, properties);
     }
 }

@@ -1,6 +1,7 @@
 package io.ladle.cli.flags;
 
 import io.ladle.cli.Call;
+import io.ladle.cli.sqoop.Flag;
 import io.ladle.cli.sqoop.LocalText;
 import io.ladle.database.ConnectionSettings;
 import io.ladle.database.DialectOptions;
@@ -98,6 +99,7 @@ public final class ConnectionFlags {
                 relaxedIsolation,
                 timeout == null ? null : Duration.ofSeconds(timeout),
                 ValueRules.STRICT,
+                Flag.isAmong(call.flags(), "--time-zone"),
                 connector.rowSecurity(),
                 connector.tableHints(),
                 call.conf().getValByRegex("^(oraoop|oracle|pgbulkload)\\."));

@@ -8,6 +8,8 @@ import io.ladle.database.StagedRows;
 import io.ladle.database.Table;
 import io.ladle.database.TableName;
 import io.ladle.database.Tally;
+import io.ladle.row.Column;
+import io.ladle.row.Kind;
 import io.ladle.row.Schema;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -17,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Changes in standard SQL. In every statement the target is {@code t} and the staged rows are {@code s}. */
 public class JdbcChanges implements Changes {
@@ -63,7 +66,87 @@ public class JdbcChanges implements Changes {
             }
         }
         children.remove(name);
-        return Cascades.to(List.copyOf(children));
+        return new Cascades(
+                List.copyOf(children), mayHideChildren(target) ? Cascades.Hidden.POSSIBLY : Cascades.Hidden.NONE);
+    }
+
+    /**
+     * JDBC lists no foreign key for a view or a synonym, and does not promise to list those of tables that the role
+     * cannot use. H2 does list them. A foreign key needs a unique one to refer to.
+     */
+    protected boolean mayHideChildren(Table target) throws SQLException {
+        DatabaseMetaData metadata = session.connection().getMetaData();
+        TableName name = target.name();
+        boolean hasSchemas = metadata.supportsSchemasInDataManipulation();
+        String catalog = hasSchemas ? null : name.schema();
+        String schema = hasSchemas ? name.schema() : null;
+        List<String> types = Session.drain(
+                metadata.getTables(catalog, schema, name.name(), null),
+                row -> row.getString("TABLE_NAME").equals(name.name()) ? row.getString("TABLE_TYPE") : "TABLE");
+        if (!types.stream().allMatch(type -> type.contains("TABLE"))) {
+            return true;
+        }
+        if (metadata.getDatabaseProductName().equals("H2")) {
+            return false;
+        }
+        return !target.primaryKey().isEmpty()
+                || Session.drain(
+                                metadata.getIndexInfo(catalog, schema, name.name(), true, true),
+                                row -> row.getShort("TYPE") != DatabaseMetaData.tableIndexStatistic)
+                        .contains(true);
+    }
+
+    @Override
+    public String howToShowForeignKeys() {
+        return "If the target is a view or a synonym, name its table.";
+    }
+
+    @Override
+    public final boolean keepOnly(Table target, StagedRows rows, Match match) throws SQLException {
+        long comingBack = matched(target, rows, match);
+        session.execute(deleteUnstaged(target, rows, match));
+        if (matched(target, rows, match) < comingBack) {
+            return false;
+        }
+        List<String> loaded = rows.columns().names();
+        List<String> assigned = match.assigned(target, rows.columns());
+        List<String> passedOver = loaded.stream()
+                .filter(name -> !assigned.contains(name))
+                .filter(name -> !match.keys().contains(name)
+                        || hasSpellings(target.schema().column(name)))
+                .toList();
+        if (!passedOver.isEmpty()) {
+            session.execute(update(target, rows, match, passedOver));
+        }
+        List<String> unloaded = target.schema().names().stream()
+                .filter(name -> !loaded.contains(name)
+                        && !target.generatedColumns().contains(name)
+                        && !target.identityColumns().contains(name))
+                .toList();
+        if (!unloaded.isEmpty()) {
+            session.execute(
+                    "UPDATE " + syntax.quote(target.name()) + " SET " + sql.each(unloaded, "# = DEFAULT", ", "));
+        }
+        return true;
+    }
+
+    /** The statement that deletes the rows whose key is not staged. */
+    protected String deleteUnstaged(Table target, StagedRows rows, Match match) {
+        return "DELETE FROM %s WHERE NOT EXISTS (SELECT 1 FROM %s s WHERE %s)"
+                .formatted(syntax.quote(target.name()), sql.relation(rows), sameKeyByName(target, match));
+    }
+
+    /** Not every DELETE takes an alias. */
+    protected final String sameKeyByName(Table target, Match match) {
+        return match.keys().stream()
+                .map(syntax::quote)
+                .map(key -> syntax.quote(target.name()) + "." + key + " = s." + key)
+                .collect(Collectors.joining(" AND "));
+    }
+
+    /** Whether a key may match and be spelled otherwise, as in another letter case. */
+    protected boolean hasSpellings(Column key) {
+        return key.kind() == Kind.TEXT;
     }
 
     @Override

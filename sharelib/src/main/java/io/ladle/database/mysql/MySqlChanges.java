@@ -9,8 +9,6 @@ import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.row.Schema;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.stream.Collectors;
 
 /** An upsert is a joined UPDATE and an INSERT. ON DUPLICATE KEY would match on every unique key, not on the user's. */
 final class MySqlChanges extends JdbcChanges {
@@ -33,33 +31,18 @@ final class MySqlChanges extends JdbcChanges {
     }
 
     @Override
-    public void keepOnly(Table target, StagedRows rows, Match match) throws SQLException {
-        String table = syntax.quote(target.name());
-        session.execute("DELETE %1$s FROM %1$s LEFT JOIN %2$s s ON %3$s WHERE s.%4$s IS NULL"
+    public String howToShowForeignKeys() {
+        return "GRANT REFERENCES, SHOW VIEW ON *.* lets Ladle see every foreign key.";
+    }
+
+    @Override
+    protected String deleteUnstaged(Table target, StagedRows rows, Match match) {
+        return "DELETE %1$s FROM %1$s LEFT JOIN %2$s s ON %3$s WHERE s.%4$s IS NULL"
                 .formatted(
-                        table,
+                        syntax.quote(target.name()),
                         indexed(rows),
-                        match.keys().stream()
-                                .map(syntax::quote)
-                                .map(key -> table + "." + key + " = s." + key)
-                                .collect(Collectors.joining(" AND ")),
-                        syntax.quote(match.keys().get(0))));
-        // A key may match and be spelled otherwise, as in another letter case.
-        List<String> updated = match.assigned(target, rows.columns());
-        StringJoiner assignments = new StringJoiner(", ");
-        for (String name : target.schema().names()) {
-            String column = syntax.quote(name);
-            if (rows.columns().names().contains(name)) {
-                if (!updated.contains(name)) {
-                    assignments.add("t." + column + " = s." + column);
-                }
-            } else if (!target.generatedColumns().contains(name)
-                    && !target.identityColumns().contains(name)) {
-                assignments.add("t." + column + " = DEFAULT");
-            }
-        }
-        session.execute("UPDATE %s t JOIN %s s ON %s SET %s"
-                .formatted(table, sql.relation(rows), sql.sameKey(match), assignments));
+                        sameKeyByName(target, match),
+                        syntax.quote(match.keys().get(0)));
     }
 
     @Override

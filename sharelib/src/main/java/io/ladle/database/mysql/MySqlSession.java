@@ -23,11 +23,6 @@ final class MySqlSession extends Session {
                 sql_notes = 1, max_error_count = 64, lock_wait_timeout = 300, net_write_timeout = 3600,
                 wait_timeout = 604800""";
 
-    /** Clocks go back by half an hour, an hour or two. */
-    private static final String SHOWN_TWICE = """
-        FROM_UNIXTIME(%1$s) IN (FROM_UNIXTIME(%1$s - 1800), FROM_UNIXTIME(%1$s + 1800), FROM_UNIXTIME(%1$s - 3600),
-          FROM_UNIXTIME(%1$s + 3600), FROM_UNIXTIME(%1$s - 7200), FROM_UNIXTIME(%1$s + 7200))""";
-
     private static final Duration GREATEST_OFFSET = Duration.ofHours(13);
     private static final String UTC = "+00:00";
 
@@ -102,26 +97,8 @@ final class MySqlSession extends Session {
         return server;
     }
 
-    /**
-     * A TIMESTAMP is compared on the session's clock. The server's own zone is the one that the user's SQL is written
-     * for, and it orders every instant rightly against a bound, unless its clock shows the bound's time twice.
-     */
-    void useZoneFor(String query) throws SQLException {
-        if (query.contains(MySqlSyntax.IN_UTC)) {
-            useZone(UTC);
-            return;
-        }
-        useServersZone();
-        String shownTwice = MySqlSyntax.INSTANT
-                .matcher(query)
-                .results()
-                .map(bound -> SHOWN_TWICE.formatted(bound.group(1)))
-                .distinct()
-                .collect(Collectors.joining(" OR "));
-        if (!shownTwice.isEmpty()
-                && list("SELECT " + shownTwice, row -> row.getBoolean(1)).get(0)) {
-            useServersOffset();
-        }
+    void useUtc() throws SQLException {
+        useZone(UTC);
     }
 
     /** A fixed offset has no hour that comes twice, and NOW() is then still what it is for the server's other clients. */

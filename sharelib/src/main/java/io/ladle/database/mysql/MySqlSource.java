@@ -30,6 +30,7 @@ final class MySqlSource extends JdbcSource {
     /** Below this, statistics are too rough to divide by and counting is quick. */
     private static final long ROWS_WORTH_GUESSING = 100_000;
 
+    private static final Pattern LARGE_TYPE = Pattern.compile("(medium|long)(blob|text)|json");
     private static final Pattern ORDERED = Pattern.compile("\\bORDER\\s+BY\\b", Pattern.CASE_INSENSITIVE);
     private static final Pattern LIMITED = Pattern.compile("\\b(LIMIT|FETCH)\\b", Pattern.CASE_INSENSITIVE);
 
@@ -70,6 +71,9 @@ final class MySqlSource extends JdbcSource {
                 .stream()
                 .findFirst()
                 .orElse(Estimate.UNKNOWN);
+        if (whole.rows() < ROWS_WORTH_GUESSING) {
+            whole = withLargeValues(whole, from.table(), selection.columns());
+        }
         if (whole.rows() <= 0 || selection.conditions().isEmpty()) {
             return whole;
         }
@@ -78,6 +82,25 @@ final class MySqlSource extends JdbcSource {
                 session.list("EXPLAIN SELECT 1 " + from(selection), row -> row.getLong("rows"))
                         .get(0));
         return new Estimate(rows, whole.bytes() / whole.rows() * rows);
+    }
+
+    /** Statistics lag behind a table of few rows, however large those are, so the first rows are measured. */
+    private Estimate withLargeValues(Estimate listed, Table table, List<String> selected) throws SQLException {
+        String lengths = table.schema().columns().stream()
+                .filter(column -> selected.isEmpty() || selected.contains(column.name()))
+                .filter(column -> LARGE_TYPE.matcher(column.databaseType()).lookingAt())
+                .map(column -> "COALESCE(LENGTH(" + syntax.quote(column.name()) + "), 0)")
+                .collect(Collectors.joining(" + "));
+        if (lengths.isEmpty() || !listed.isKnown()) {
+            return listed;
+        }
+        Estimate sample = session.list(
+                        "SELECT COUNT(*), SUM(bytes) FROM (SELECT %s AS bytes FROM %s LIMIT 8) sample"
+                                .formatted(lengths, syntax.quote(table.name())),
+                        row -> new Estimate(row.getLong(1), row.getLong(2)))
+                .get(0);
+        long rows = Math.max(listed.rows(), sample.rows());
+        return new Estimate(rows, Math.max(listed.bytes(), sample.bytes() / Math.max(1, sample.rows()) * rows));
     }
 
     /** InnoDB counts by reading the whole table, which would take a sixth as long as the import. */
@@ -95,8 +118,7 @@ final class MySqlSource extends JdbcSource {
 
     @Override
     public RowReader read(String query, Schema schema) throws SQLException {
-        mysql.useZoneFor(query);
-        return TextRows.read(mysql, exactly(query, schema), schema);
+        return TextRows.read(mysql, exactly(new InstantBounds(mysql).prepare(query), schema), schema);
     }
 
     /** The server would print a FLOAT with six digits, and a TIMESTAMP on a clock that may show an hour twice. */

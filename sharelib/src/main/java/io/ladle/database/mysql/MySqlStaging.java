@@ -70,6 +70,15 @@ final class MySqlStaging extends JdbcStaging {
         String definitions = columns.names().stream()
                 .map(name -> syntax.quote(name) + " " + declared.get(name) + " NULL")
                 .collect(Collectors.joining(", "));
+        if (declared.values().stream().anyMatch(type -> type.contains("?"))) {
+            // The catalog shows a question mark for an emoji in an ENUM or a SET, so only the server can copy the type.
+            return "CREATE TABLE %s ENGINE = InnoDB SELECT %s%s FROM (SELECT 1) one LEFT JOIN %s t ON FALSE LIMIT 0"
+                    .formatted(
+                            syntax.quote(staging),
+                            sql.each(columns.names(), "t.#", ", "),
+                            andOrdinal(columns, "NULLIF(9223372036854775807, 0) AS %s"),
+                            syntax.quote(target.name()));
+        }
         return "CREATE TABLE %s (%s%s) ENGINE = InnoDB"
                 .formatted(
                         syntax.quote(staging),

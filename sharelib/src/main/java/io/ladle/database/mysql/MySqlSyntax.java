@@ -16,11 +16,11 @@ import java.util.regex.Pattern;
 
 /** Backticks, and constants that mean the same in every SQL mode. */
 final class MySqlSyntax extends JdbcSyntax {
-    /** Marks a constant beyond the range of FROM_UNIXTIME, whose query has to run in UTC. */
+    /** Marks a constant beyond the range of FROM_UNIXTIME, which is on the clock of UTC. */
     static final String IN_UTC = "/* ladle: UTC */";
 
-    /** Finds the whole seconds of each other instant that Ladle has put into a query. */
-    static final Pattern INSTANT = Pattern.compile("/\\* ladle \\*/ FROM_UNIXTIME\\((\\d+)");
+    /** Finds the whole seconds and the fraction of each other instant that Ladle has put into a query. */
+    static final Pattern INSTANT = Pattern.compile("/\\* ladle \\*/ FROM_UNIXTIME\\((\\d+)(\\.\\d+)\\)");
 
     private static final String NAME = "|`[^`]*+`";
     private static final String COMMENT = "(?:#|--(?=\\s|$))[^\\r\\n]*+|/\\*(?![!+]|M!).*?\\*/";

@@ -6,9 +6,12 @@ import io.ladle.database.TableName;
 import io.ladle.database.jdbc.JdbcChanges;
 import io.ladle.database.jdbc.JdbcSyntax;
 import io.ladle.database.jdbc.Session;
+import io.ladle.row.Column;
 import io.ladle.row.Schema;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Updates are one MERGE, as in standard SQL. */
@@ -26,10 +29,19 @@ final class OracleChanges extends JdbcChanges {
               AND NVL(q.increment_by, 1) > 0""";
 
     private static final String CASCADES = """
-            SELECT DISTINCT c.owner, c.table_name FROM all_constraints p
-            JOIN all_constraints c ON c.r_owner = p.owner AND c.r_constraint_name = p.constraint_name
+            SELECT DISTINCT c.owner, c.table_name FROM %1$s p
+            JOIN %1$s c ON c.r_owner = p.owner AND c.r_constraint_name = p.constraint_name
             WHERE p.owner = ? AND p.table_name = ? AND c.delete_rule IN ('CASCADE', 'SET NULL') AND c.status = 'ENABLED'
             ORDER BY 1, 2""";
+
+    /** A foreign key needs a key to refer to. One from another schema also needs a grant, which the owner can see. */
+    private static final String SHOWS_ALL_CHILDREN = """
+            SELECT 1 FROM all_tables t WHERE t.owner = ? AND t.table_name = ? AND (
+              NOT EXISTS (SELECT 1 FROM all_constraints k
+                          WHERE k.owner = t.owner AND k.table_name = t.table_name AND k.constraint_type IN ('P', 'U'))
+              OR t.owner = USER AND t.table_name NOT IN (
+                SELECT table_name FROM user_tab_privs_made WHERE privilege = 'REFERENCES'
+                UNION ALL SELECT table_name FROM user_col_privs_made WHERE privilege = 'REFERENCES'))""";
 
     private record Identity(boolean onNull, @Nullable BigDecimal leastNextValue) {
         boolean mayReach(BigDecimal value) {
@@ -51,16 +63,39 @@ final class OracleChanges extends JdbcChanges {
     @Override
     public Cascades cascades(Table target) throws SQLException {
         TableName name = target.name();
-        return Cascades.to(
-                session
-                        .list(
-                                CASCADES,
-                                row -> new TableName(row.getString(1), row.getString(2)),
-                                name.schema(),
-                                name.name())
-                        .stream()
-                        .filter(child -> !child.equals(name))
-                        .toList());
+        List<TableName> shown = children("all_constraints", name);
+        if (!session.strings(SHOWS_ALL_CHILDREN, name.schema(), name.name()).isEmpty()) {
+            return Cascades.to(shown);
+        }
+        boolean isTable = !session.strings(
+                        "SELECT 1 FROM all_tables WHERE owner = ? AND table_name = ?", name.schema(), name.name())
+                .isEmpty();
+        Optional<List<TableName>> all =
+                isTable ? session.attempt(() -> children("dba_constraints", name)) : Optional.empty();
+        return all.map(Cascades::to).orElse(new Cascades(shown, Cascades.Hidden.POSSIBLY));
+    }
+
+    private List<TableName> children(String constraints, TableName parent) throws SQLException {
+        return session
+                .list(
+                        CASCADES.formatted(constraints),
+                        row -> new TableName(row.getString(1), row.getString(2)),
+                        parent.schema(),
+                        parent.name())
+                .stream()
+                .filter(child -> !child.equals(parent))
+                .toList();
+    }
+
+    @Override
+    public String howToShowForeignKeys() {
+        return "For a table that is no view, GRANT SELECT ON SYS.DBA_CONSTRAINTS lets Ladle see every foreign key.";
+    }
+
+    /** Text is compared byte by byte, and a MERGE cannot set the columns that it joins on. */
+    @Override
+    protected boolean hasSpellings(Column key) {
+        return false;
     }
 
     @Override

@@ -6,6 +6,8 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
 
 /**
  * What Ladle sets for one transaction. Nothing is set for the session, which behind a pooler such as PgBouncer is
@@ -15,8 +17,26 @@ record LocalSettings(Server server, ConnectionSettings settings, JdbcSyntax synt
     /** The application name of a transaction that only reads, so that no other run waits for it as for a writer. */
     static final String READER = PostgresSession.APPLICATION + " reading";
 
-    String forReading() {
-        List<String> values = common();
+    private static final Pattern CLOCK = Pattern.compile(
+            "\\b(current_(date|time|timestamp)|localtime|localtimestamp)\\b|\\b(now|(clock|statement|transaction)_timestamp)\\s*\\(",
+            Pattern.CASE_INSENSITIVE);
+
+    /** Whether defaults, triggers and the user's SQL see the clock that the server's other clients see. */
+    static boolean followsServersZone(Server server, ConnectionSettings settings) {
+        return server.zone() != null
+                && !settings.options().zoneIsNamed()
+                && settings.options().rules().zone().equals(ZoneOffset.UTC);
+    }
+
+    /** Any other query has its literals read in the zone of the files, on which a partition's window depends. */
+    boolean readsInServersZone(String query) {
+        return followsServersZone(server, settings)
+                && CLOCK.matcher(query).find()
+                && syntax.parse(query).mentions(CLOCK);
+    }
+
+    String forReading(String query) {
+        List<String> values = common(readsInServersZone(query) ? serversZone() : filesZone());
         values.add("application_name = '" + READER + "'");
         values.add("extra_float_digits = 3");
         values.add("bytea_output = hex");
@@ -32,7 +52,7 @@ record LocalSettings(Server server, ConnectionSettings settings, JdbcSyntax synt
     }
 
     String forLoading() {
-        List<String> values = common();
+        List<String> values = common(followsServersZone(server, settings) ? serversZone() : filesZone());
         // The driver reads nothing during COPY, so a trigger's notices would fill the socket and stop both sides.
         values.add("client_min_messages = error");
         values.add("application_name TO DEFAULT");
@@ -42,8 +62,8 @@ record LocalSettings(Server server, ConnectionSettings settings, JdbcSyntax synt
         return statements(values);
     }
 
-    private List<String> common() {
-        List<String> values = new ArrayList<>(List.of("IntervalStyle = postgres", timeZone()));
+    private List<String> common(String timeZone) {
+        List<String> values = new ArrayList<>(List.of("IntervalStyle = postgres", timeZone));
         if (server.isAtLeast(906)) {
             values.add("idle_in_transaction_session_timeout = 0");
         }
@@ -54,8 +74,12 @@ record LocalSettings(Server server, ConnectionSettings settings, JdbcSyntax synt
         return values;
     }
 
+    private String serversZone() {
+        return "TIME ZONE " + syntax.string(Objects.requireNonNull(server.zone()));
+    }
+
     /** The driver starts a session in the JVM's zone. The server would read a bare offset with the opposite sign. */
-    private String timeZone() {
+    private String filesZone() {
         ZoneId zone = settings.options().rules().zone().normalized();
         if (zone.equals(ZoneOffset.UTC)) {
             return "TIME ZONE 'UTC'";

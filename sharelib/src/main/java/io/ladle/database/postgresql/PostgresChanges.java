@@ -39,10 +39,6 @@ final class PostgresChanges extends JdbcChanges {
           AND conrelid NOT IN (SELECT relation FROM reached WHERE whole)
         ORDER BY 1, 2""";
 
-    private static final String SEQUENCE_OUT_OF_REACH = """
-        SELECT name FROM pg_get_serial_sequence(?, ?) name
-        WHERE NOT (has_sequence_privilege(name, 'SELECT') AND has_sequence_privilege(name, 'UPDATE'))""";
-
     private final Server server;
 
     PostgresChanges(Session session, JdbcSyntax syntax, Server server) {
@@ -70,8 +66,26 @@ final class PostgresChanges extends JdbcChanges {
 
     @Override
     public long deleteAll(Table table) throws SQLException {
+        if (server.isAtLeast(905) && !session.settings().options().rowSecurity()) {
+            refuseHiddenRows(table);
+        }
         useLoadingSettings();
         return super.deleteAll(table);
+    }
+
+    /** With row security off, a query that a policy would filter fails, also behind a view. */
+    private void refuseHiddenRows(Table table) throws SQLException {
+        String noRows = "SELECT 1 FROM " + syntax.quote(table.name()) + " LIMIT 0";
+        useLoadingSettings();
+        session.execute(noRows);
+        session.execute("SET LOCAL row_security = off");
+        if (session.attempt(() -> session.strings(noRows)).isEmpty()) {
+            throw new FailureException(
+                    ErrorCode.REPLACE_INCOMPLETE,
+                    "Row-level security may hide rows of " + table.name()
+                            + " from this role, and --replace would leave them. The target is unchanged. Use a role"
+                            + " with BYPASSRLS, or end the command with -- --row-security on to replace the rows that this role sees.");
+        }
     }
 
     /** The driver starts a session in the JVM's zone, in which triggers and the user's SQL would then convert times. */
@@ -127,49 +141,12 @@ final class PostgresChanges extends JdbcChanges {
     }
 
     @Override
-    public void checkIdentities(Table target, Schema loaded) throws SQLException {
-        String table = syntax.quote(target.name());
-        for (String column : identities(target, loaded)) {
-            if (target.uniqueColumns().contains(column)) {
-                continue;
-            }
-            for (String sequence : session.strings(SEQUENCE_OUT_OF_REACH, table, column)) {
-                if (!isKnownToBeAhead(sequence, "SELECT max(" + syntax.quote(column) + ") FROM " + table)) {
-                    throw new FailureException(
-                            ErrorCode.SEQUENCE_BEHIND,
-                            "The input fills " + column
-                                    + ", and this role cannot move its sequence past those values, so later rows of "
-                                    + target.name()
-                                    + " could repeat them. The target is unchanged. GRANT SELECT, UPDATE ON SEQUENCE "
-                                    + sequence + " to the role, or leave the column out with --columns.");
-                }
-            }
-        }
+    public void advanceSequences(Table target, Schema loaded, long inserted) throws SQLException {
+        new Sequences(session, syntax, server).advance(target, loaded, inserted);
     }
 
-    private boolean isKnownToBeAhead(String sequence, String greatest) throws SQLException {
-        String query = "SELECT 1 WHERE pg_sequence_last_value(" + syntax.string(sequence) + ") >= (" + greatest + ")";
-        return !session.attempt(() -> session.strings(query)).orElse(List.of()).isEmpty();
-    }
-
-    /** A sequence only moves forward here. One that counts down has a next value far below, and is left alone. */
     @Override
-    public void advanceIdentities(Table target, Schema loaded) throws SQLException {
-        String table = syntax.quote(target.name());
-        for (String column : identities(target, loaded)) {
-            List<String> sequences = session.strings(
-                    "SELECT name FROM pg_get_serial_sequence(?, ?) name WHERE name IS NOT NULL", table, column);
-            for (String sequence : sequences) {
-                String ascending = server.isAtLeast(1000)
-                        ? "(SELECT seqincrement FROM pg_sequence WHERE seqrelid = %s::regclass) > 0"
-                                .formatted(syntax.string(sequence))
-                        : "increment_by > 0";
-                session.execute(
-                        """
-                        SELECT setval(%s, top) FROM (SELECT max(%s)::bigint AS top FROM %s) loaded, %s
-                        WHERE (top > last_value OR top = last_value AND NOT is_called) AND %s
-                        """.formatted(syntax.string(sequence), syntax.quote(column), table, sequence, ascending));
-            }
-        }
+    public void advanceIdentities(Table target, Schema loaded) {
+        // Every identity has a sequence, which has moved before the commit.
     }
 }

@@ -50,28 +50,19 @@ final class PostgresSource extends JdbcSource {
      */
     private static final String ROOM_FOR_A_ROW = "SELECT octet_length(repeat(' ', 4096 * %s))";
 
-    /**
-     * The driver replaces the session's zone with the JVM's, and only a superuser may read the configuration. That leaves
-     * the database's own setting, and the zone of the log, which initdb sets along with the other. UTC there proves nothing.
-     */
-    private static final String ZONE = """
+    private static final String OFFSET = """
             SELECT extract(epoch FROM (now() AT TIME ZONE zone) - (now() AT TIME ZONE 'UTC')) / 60
-            FROM (SELECT substr(setting, length('timezone=') + 1) AS zone, 1 AS choice
-                  FROM pg_db_role_setting JOIN pg_database d ON d.oid = setdatabase, unnest(setconfig) setting
-                  WHERE datname = current_database() AND setrole = 0 AND setting ILIKE 'timezone=%'
-                  UNION ALL
-                  SELECT current_setting('log_timezone'), 2 WHERE current_setting('log_timezone') !~ '(UTC|GMT)$') zones
-            ORDER BY choice""";
+            FROM (%s) known (zone) WHERE zone IS NOT NULL""".formatted(Server.ZONE.formatted("0"));
 
     private final PostgresSession postgres;
     private final Server server;
-    private final String forReading;
+    private final LocalSettings settings;
 
     PostgresSource(PostgresSession session, JdbcSyntax syntax, JdbcTypes types, Catalog catalog, Server server) {
         super(session, syntax, types, catalog);
         this.postgres = session;
         this.server = server;
-        this.forReading = new LocalSettings(server, session.settings(), syntax).forReading();
+        this.settings = new LocalSettings(server, session.settings(), syntax);
     }
 
     /**
@@ -81,7 +72,7 @@ final class PostgresSource extends JdbcSource {
      */
     @Override
     public Snapshot snapshot(List<Selection> selections) throws SQLException {
-        StringJoiner start = new StringJoiner("; ").add(ONE_SNAPSHOT + forReading);
+        StringJoiner start = new StringJoiner("; ").add(ONE_SNAPSHOT + settings.forReading(""));
         for (Selection selection : selections) {
             start.add(PostgresCatalog.noRowsOf(query(selection, Snapshot.UNSHARED)));
         }
@@ -113,8 +104,7 @@ final class PostgresSource extends JdbcSource {
         session.connection().rollback();
         session.execute(ONE_SNAPSHOT
                 + (snapshot.isShared() ? "SET TRANSACTION SNAPSHOT " + syntax.string(snapshot.token()) + "; " : "")
-                + forReading
-                + "; SET LOCAL lock_timeout = " + lockWait.toMillis());
+                + settings.forReading("") + "; SET LOCAL lock_timeout = " + lockWait.toMillis());
     }
 
     @Override
@@ -129,7 +119,12 @@ final class PostgresSource extends JdbcSource {
 
     /** The server's plan for the selection, which looks through views and leaves out pruned partitions. */
     String plan(Selection selection) throws SQLException {
-        return String.join("\n", session.strings("EXPLAIN (VERBOSE) " + query(selection, Snapshot.UNSHARED)));
+        String query = query(selection, Snapshot.UNSHARED);
+        if (settings.readsInServersZone(query)) {
+            // The zone decides which partitions are pruned.
+            session.execute(settings.forReading(query));
+        }
+        return String.join("\n", session.strings("EXPLAIN (VERBOSE) " + query));
     }
 
     @Override
@@ -147,7 +142,7 @@ final class PostgresSource extends JdbcSource {
             aliases.add("c" + index);
             values.add(BinaryCopy.selected("c" + index, schema.column(index)));
         }
-        session.execute(forReading + "; " + ROOM_FOR_A_ROW.formatted(schema.width()));
+        session.execute(settings.forReading(query) + "; " + ROOM_FOR_A_ROW.formatted(schema.width()));
         String copy = "COPY (SELECT " + values + " FROM (" + query + ") ladle_rows (" + aliases
                 + ")) TO STDOUT (FORMAT binary)";
         return new CopyReader(postgres, postgres.copyOut(copy), new BinaryDecoder(schema));
@@ -162,7 +157,7 @@ final class PostgresSource extends JdbcSource {
 
     @Override
     public Optional<ZoneId> zone() throws SQLException {
-        return offsetFrom(ZONE);
+        return offsetFrom(OFFSET);
     }
 
     /** A standby, and so each successor in a failover, has its primary's identifier. */
@@ -186,7 +181,7 @@ final class PostgresSource extends JdbcSource {
 
     @Override
     public OpenWriters awaitWriters(Selection selection, Column key, Duration patience) throws SQLException {
-        session.execute(forReading);
+        session.execute(settings.forReading(query(selection, Snapshot.UNSHARED)));
         return new WriterWatch(session, syntax, server).await(selection, key, patience);
     }
 }

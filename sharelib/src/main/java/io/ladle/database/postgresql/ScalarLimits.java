@@ -56,7 +56,8 @@ record ScalarLimits(Server server, ConnectionSettings settings) {
             case Oid.FLOAT4, Oid.FLOAT8 -> limit(type, Loss.ROUNDING, asAColumn(column, Loss.ROUNDING));
             case Oid.MONEY ->
                 both(amount(), limit(type, Loss.ROUNDING, decimals(server.moneyPoint(), server.moneyScale())));
-            case Oid.DATE, Oid.TIME, Oid.TIMESTAMPTZ -> limit(type, Loss.TIME, asAColumn(column, Loss.TIME));
+            case Oid.DATE, Oid.TIME -> limit(type, Loss.TIME, asAColumn(column, Loss.TIME));
+            case Oid.TIMESTAMPTZ -> both(limit(type, Loss.TIME, asAColumn(column, Loss.TIME)), offset());
             case Oid.TIMESTAMP -> {
                 Test fraction = asAColumn(column, Loss.TIME);
                 yield limit(
@@ -70,7 +71,7 @@ record ScalarLimits(Server server, ConnectionSettings settings) {
                                 type,
                                 Loss.TIME,
                                 ofText(text -> STARTS_WITH_A_CLOCK.matcher(text).lookingAt())),
-                        limit(type, Loss.TIME, decimals(".", PostgresTypes.fractionDigits(type))));
+                        both(limit(type, Loss.TIME, decimals(".", PostgresTypes.fractionDigits(type))), offset()));
             case Oid.INTERVAL -> limit(type, Loss.TIME, new Intervals(type.name())::keeps);
             case Oid.VARCHAR ->
                 type.modifier() < 0
@@ -113,6 +114,16 @@ record ScalarLimits(Server server, ConnectionSettings settings) {
             case "tsvector" -> limit(type, Loss.LENGTH, ofText(ScalarLimits::hasPositionsInRange));
             default -> Limit.NONE;
         };
+    }
+
+    /** The server reads these values, and would put one with no offset into its own zone, not that of the files. */
+    private Limit offset() {
+        if (!LocalSettings.followsServersZone(server, settings) || "UTC".equals(server.zone())) {
+            return Limit.NONE;
+        }
+        return Limit.of(
+                text -> text.contains("infinity") || isZoned(text.getBytes(UTF_8), 0, text.length()),
+                "has no offset. Give it one, or name its zone with --time-zone.");
     }
 
     private static Limit both(Limit first, Limit second) {

@@ -14,6 +14,12 @@ import java.util.List;
 
 /** Updates are one MERGE, and inserts keep the identities that were staged. */
 final class SqlServerChanges extends JdbcChanges {
+    /** The catalog shows a foreign key only with its child, whereas the parent's own property tells of any. */
+    private static final String SHOWS_ALL_CHILDREN = """
+            SELECT 1 FROM sys.tables WHERE object_id = OBJECT_ID(?)
+              AND (OBJECTPROPERTY(object_id, 'TableHasForeignRef') = 0
+                   OR HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'VIEW DEFINITION') = 1)""";
+
     SqlServerChanges(Session session, JdbcSyntax syntax) {
         super(session, syntax);
     }
@@ -22,6 +28,16 @@ final class SqlServerChanges extends JdbcChanges {
     public void excludeOtherExports(Table target) throws SQLException {
         new ApplicationLocks(session, target.name().schema())
                 .lockUntilCommit(target.name().name());
+    }
+
+    @Override
+    protected boolean mayHideChildren(Table target) throws SQLException {
+        return session.strings(SHOWS_ALL_CHILDREN, syntax.quote(target.name())).isEmpty();
+    }
+
+    @Override
+    public String howToShowForeignKeys() {
+        return "For a table that is no view, GRANT VIEW DEFINITION on the database lets Ladle see every foreign key.";
     }
 
     @Override

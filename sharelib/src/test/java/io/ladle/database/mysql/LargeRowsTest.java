@@ -19,8 +19,8 @@ class LargeRowsTest {
             throws IOException, InterruptedException {
         TestDatabase database = MariaDbServer.shared().newDatabase();
         database.execute(
-                "CREATE TABLE big (id INT PRIMARY KEY, v LONGBLOB) SELECT seq id, REPEAT(MD5(seq), 390000) v FROM seq_1_to_8",
-                "ANALYZE TABLE big");
+                "CREATE TABLE big (id INT PRIMARY KEY, v LONGBLOB) STATS_AUTO_RECALC = 0",
+                "INSERT INTO big SELECT seq, REPEAT(MD5(seq), 390000) FROM seq_1_to_8");
         List<String> command = Cli.words(
                 Path.of(System.getProperty("java.home"), "bin", "java"),
                 "-Xmx128m",

@@ -100,6 +100,32 @@ class MariaDbImportTest {
     }
 
     @Test
+    void andSoItDoesWhereABoundIsInTheRepeatedHourOrBefore1970() {
+        // Los Angeles shows 01:45 to 01:59 in summer time here, and then 01:00 to 01:14 in winter time.
+        database.execute(
+                "CREATE TABLE events (at TIMESTAMP NULL, KEY (at))",
+                "SET STATEMENT time_zone = '+00:00' FOR INSERT INTO events SELECT FROM_UNIXTIME(1730623440 + 60 * seq) FROM seq_1_to_30");
+        Object[] flags = {"--check-column", "at", "--where", "HOUR(at) = 1"};
+
+        assertThat(nextChunk(database, flags).rows()).isEqualTo(20);
+        assertThat(nextChunk(database, flags).rows()).isEqualTo(10);
+        assertThat(ladle(
+                                "import",
+                                database.flags(),
+                                "--table",
+                                "events",
+                                List.of(flags),
+                                "--incremental",
+                                "append",
+                                "--last-value",
+                                "1970-01-01 00:00:00",
+                                "--target-dir",
+                                directory.resolve("all"))
+                        .rows())
+                .isEqualTo(30);
+    }
+
+    @Test
     void aWrongPasswordOrDatabaseIsNotWorthARetry() {
         for (TestDatabase server : List.of(database, MariaDbServer.withMySqlUrl(database))) {
             assertThat(ladle("list-tables", new TestDatabase(server.url(), server.user(), "not-the-one").flags())

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Values that MariaDB would store as something else, on each path that a row can take. */
@@ -76,6 +77,19 @@ class MariaDbValuesTest extends ExportFixture {
                         .containsExactly(Objects.requireNonNullElse(stored, "a\0"));
             });
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anEmojiIsAMemberLikeAnyOther(Route route) {
+        database.execute(
+                "CREATE TABLE typed (id INT AUTO_INCREMENT KEY, v ENUM('a','😀') NOT NULL, s SET('b','😁'), t TIMESTAMP NULL)");
+        file("a", "1,😀,😁,null", "2,a,null,null");
+
+        exportTo("typed", route).succeeds();
+
+        assertThat(database.rows("SELECT v, COALESCE(s, '-') FROM typed WHERE t IS NULL ORDER BY id"))
+                .containsExactly("😀|😁", "a|-");
     }
 
     @Test

@@ -26,7 +26,10 @@ public final class OracleOnH2 extends StandIn {
                 LEFT(constraint_type, 1) constraint_type, 'ENABLED' status, 'VALIDATED' validated,
                 unique_constraint_schema r_owner, unique_constraint_name r_constraint_name, delete_rule
                 FROM information_schema.table_constraints k
-                LEFT JOIN information_schema.referential_constraints r ON r.constraint_name = k.constraint_name;
+                LEFT JOIN information_schema.referential_constraints r ON r.constraint_name = k.constraint_name
+                WHERE table_name NOT LIKE 'HIDDEN%';
+            CREATE TABLE sys.user_tab_privs_made (table_name VARCHAR, privilege VARCHAR);
+            CREATE TABLE sys.user_col_privs_made (table_name VARCHAR, privilege VARCHAR);
             CREATE VIEW sys.all_cons_columns AS SELECT table_schema owner, constraint_name, column_name, ordinal_position position
                 FROM information_schema.key_column_usage;
             CREATE VIEW sys.all_tables AS SELECT table_schema owner, table_name, 'NO' nested, 'N' secondary, 'NO' dropped,
@@ -42,7 +45,8 @@ public final class OracleOnH2 extends StandIn {
 
     public OracleOnH2() {
         super("Oracle");
-        refuse("DBMS_FLASHBACK|v\\$", 942);
+        refuse("DBMS_FLASHBACK|v\\$|dba_constraints", 942);
+        rewrite("\\.owner = USER\\b", ".owner = CURRENT_SCHEMA");
         rewrite("^(ALTER SESSION|SET CONSTRAINTS|LOCK TABLE).*", NOTHING);
         rewrite("^SELECT NLS_CHARSET_ID.*", "SELECT 873");
         rewrite("SYS_CONTEXT\\('USERENV', 'CURRENT_SCHEMA'\\)", "CURRENT_SCHEMA");

@@ -42,7 +42,7 @@ class GreenplumSplitterTest extends DatabaseTestBase {
         "PostgreSQL 15.7 (Debian 15.7-0+deb12u1) on x86_64, PostgreSQL 15.7, true"
     })
     void theBannerNamesTheProductAndWhetherItsSnapshotsHold(String banner, String product, boolean shares) {
-        Server described = new Server(banner, 150_007, false, List.of(), 2, ".");
+        Server described = new Server(banner, 150_007, false, List.of(), 2, ".", null);
 
         assertThat(described.product()).isEqualTo(product);
         assertThat(described.sharesSnapshots()).isEqualTo(shares);

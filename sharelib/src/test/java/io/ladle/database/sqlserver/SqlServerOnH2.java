@@ -29,6 +29,9 @@ public final class SqlServerOnH2 extends StandIn {
         refuse("sys\\.dm_", 300);
         rewrite("^SET (NOCOUNT|IDENTITY_INSERT|LOCK_TIMEOUT).*", NOTHING);
         rewrite("^SELECT SCHEMA_NAME.*", COLUMNS);
+        rewrite(
+                ".*TableHasForeignRef.*",
+                "SELECT 1 FROM information_schema.tables WHERE table_type = 'BASE TABLE' AND '[' || table_schema || '].[' || table_name || ']' = ?");
         rewrite("^SELECT name FROM sys\\.objects.*", RELATIONS);
         rewrite("^SELECT name FROM sys\\.tables.*", RELATIONS + " AND table_type = 'BASE TABLE'");
         rewrite(".*sys\\.index_columns.*", UNIQUE_COLUMNS);

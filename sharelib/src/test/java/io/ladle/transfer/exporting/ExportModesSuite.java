@@ -185,6 +185,22 @@ public abstract class ExportModesSuite extends ExportFixture {
         assertThat(export(Route.STREAM, "--replace").failsWith(1)).containsIgnoringCase("parts");
     }
 
+    @Test
+    protected void norDoesItEmptyThemThroughAView() {
+        database.execute(
+                "INSERT INTO items VALUES (1, 'old', 1)",
+                "CREATE TABLE parts (item INTEGER, FOREIGN KEY (item) REFERENCES items (id) ON DELETE CASCADE)",
+                "INSERT INTO parts VALUES (1)",
+                "CREATE VIEW shown AS SELECT * FROM items");
+        file("a", "1,a,1");
+
+        Cli.Result result = exportTo("shown", Route.STREAM, "--replace");
+        database.execute("DROP VIEW shown");
+
+        assertThat(result.failsWith(1)).contains("foreign key");
+        assertThat(database.count("parts")).isOne();
+    }
+
     @ParameterizedTest
     @EnumSource
     protected void rejectsAreSetAsideWithReasonsWhoeverRefusedThem(Route route) throws IOException {

@@ -13,6 +13,19 @@ class H2ExportTest extends ExportModesSuite {
     }
 
     @Test
+    void aReplacementEmptiesNoChildThroughASynonym() {
+        database.execute(
+                "INSERT INTO items VALUES (1, 'old', 1)",
+                "CREATE TABLE parts (item INTEGER REFERENCES items ON DELETE CASCADE) AS SELECT 1",
+                "CREATE SYNONYM alias_of_items FOR items");
+        file("a", "1,a,1");
+
+        assertThat(exportTo("alias_of_items", Route.STREAM, "--replace").failsWith(1))
+                .contains("foreign key");
+        assertThat(database.count("parts")).isOne();
+    }
+
+    @Test
     void callsAProcedureForEachRow() {
         database.execute("""
                 CREATE ALIAS add_item AS $$

@@ -65,8 +65,25 @@ class PostgresReplaceTest extends ReplaceSuite {
                 "CREATE POLICY adds ON items FOR INSERT WITH CHECK (true)");
         file("a", "2,new,2");
 
-        assertThat(export(Route.STREAM, "--replace").failsWith(1)).contains("could not delete every row");
+        assertThat(export(Route.STREAM, "--replace", "--", "--row-security", "on")
+                        .failsWith(1))
+                .contains("could not delete every row");
         assertThat(items()).containsExactly("1|old|1");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void rowsThatAPolicyHidesStayOnlyIfThatIsAskedFor(Route route) {
+        database.execute(
+                "INSERT INTO items VALUES (1, 'mine', 1), (2, 'theirs', 1)",
+                "ALTER TABLE items ENABLE ROW LEVEL SECURITY",
+                "CREATE POLICY own ON items USING (name = 'mine')");
+        file("a", "3,mine,3");
+
+        assertThat(export(route, "--replace").failsWith(1)).contains("-- --row-security on");
+        export(route, "--replace", "--", "--row-security", "on").succeeds();
+
+        assertThat(items()).containsExactly("2|theirs|1", "3|mine|3");
     }
 
     @Test

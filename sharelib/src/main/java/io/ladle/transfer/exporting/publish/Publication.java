@@ -157,8 +157,13 @@ public final class Publication {
             return overtaken(e);
         }
         Replacement.requireRows(order, applied.totals().rows(), applied.rejects());
-        if (applied.totals().tally().inserted() > 0 && !order.change().hasSql()) {
-            database.publisher().changes().checkIdentities(order.target().table(), applied.columns());
+        if (order.target().kind() != Target.Kind.PROCEDURE) {
+            database.publisher()
+                    .changes()
+                    .advanceSequences(
+                            order.target().table(),
+                            applied.columns(),
+                            applied.totals().tally().inserted());
         }
         String rejectDirectory =
                 order.rejectDirectory(applied.rejects()).map(Path::toString).orElse("");

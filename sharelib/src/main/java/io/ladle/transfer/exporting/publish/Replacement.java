@@ -64,7 +64,9 @@ public record Replacement(Order order, Database database) {
         }
         Change upsert = new Change(Change.Mode.UPSERT, key(rows.columns()), Change.OnDuplicateKey.ERROR, "");
         changes().excludeOtherExports(target());
-        changes().keepOnly(target(), rows, upsert.match(target(), rows.columns()));
+        if (!changes().keepOnly(target(), rows, upsert.match(target(), rows.columns()))) {
+            throw cannotKeepRows("deleting the other rows takes some of those along");
+        }
         Order upserting = new Order(
                 order.run(),
                 order.connector(),
@@ -99,8 +101,8 @@ public record Replacement(Order order, Database database) {
                 ErrorCode.REPLACE_CASCADES,
                 "A foreign key that this role cannot see may carry a delete from " + target().name()
                         + " on to another table. So --replace has to keep the rows whose key comes back, but " + reason
-                        + ". The target is unchanged. GRANT REFERENCES, SHOW VIEW ON *.* lets Ladle see every foreign key."
-                        + " Or use --update-key with --update-mode allowinsert.");
+                        + ". The target is unchanged. " + changes().howToShowForeignKeys()
+                        + " Or drop --replace, and use --update-key with --update-mode allowinsert, or your own DELETE in --migrate-sql.");
     }
 
     private Changes changes() {
