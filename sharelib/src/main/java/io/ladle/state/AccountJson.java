@@ -40,6 +40,8 @@ final class AccountJson {
         if (witnesses != null) {
             ObjectNode rows = json.putObject("witnesses")
                     .put("storage", witnesses.storage())
+                    .put("sequenceSettings", witnesses.sequenceSettings())
+                    .put("sequenceStorage", witnesses.sequenceStorage())
                     .put("greatestKey", witnesses.greatestKey())
                     .put("columns", witnesses.columns())
                     .putObject("rows");
@@ -114,7 +116,12 @@ final class AccountJson {
         NavigableMap<Long, Long> fingerprints = new TreeMap<>();
         rows.fieldNames().forEachRemaining(key -> fingerprints.put(Long.valueOf(key), Json.number(rows, key)));
         return new Witnesses(
-                Json.text(json, "storage"), Json.number(json, "greatestKey"), Json.text(json, "columns"), fingerprints);
+                Json.text(json, "storage"),
+                json.path("sequenceSettings").asText(),
+                json.path("sequenceStorage").asText(),
+                Json.number(json, "greatestKey"),
+                Json.text(json, "columns"),
+                fingerprints);
     }
 
     private static <T> List<T> each(JsonNode json, String key, Function<JsonNode, T> reader) {

@@ -176,7 +176,7 @@ final class MySqlSource extends JdbcSource {
                 session.strings("""
                 SELECT auto_increment FROM information_schema.tables
                 WHERE table_schema = ? AND table_name = ? AND auto_increment BETWEEN 1 AND 9223372036854775807""", table.name().schema(), table.name().name());
-        return next.isEmpty() ? KeySupply.UNKNOWN : new KeySupply("", Long.valueOf(next.get(0)));
+        return next.isEmpty() ? KeySupply.UNKNOWN : KeySupply.counting(Long.parseLong(next.get(0)));
     }
 
     @Override

@@ -54,6 +54,26 @@ final class PostgresSource extends JdbcSource {
             SELECT extract(epoch FROM (now() AT TIME ZONE zone) - (now() AT TIME ZONE 'UTC')) / 60
             FROM (%s) known (zone) WHERE zone IS NOT NULL""".formatted(Server.ZONE.formatted("0"));
 
+    private static final String TABLE_FILE =
+            "SELECT relfilenode FROM pg_class WHERE oid = ?::text::regclass AND relkind = 'r' AND NOT relhassubclass";
+
+    /**
+     * A sequence's value takes a grant to read, but since release 10 a restart gives it a new file, which anyone sees.
+     * The least file of a table's partitions stays when one is added, and changes when all are truncated.
+     */
+    private static final String KEY_SUPPLY = """
+            WITH RECURSIVE tree(member) AS (
+                SELECT ?::text::regclass::oid
+                UNION ALL
+                SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = member)
+            SELECT coalesce(storage::text, ''),
+                   concat_ws(' ', seqtypid, seqincrement, seqmin, seqmax, seqcache, relpersistence),
+                   coalesce(relfilenode::text, '')
+            FROM (SELECT min(relfilenode::bigint) AS storage
+                  FROM tree JOIN pg_class ON oid = member WHERE relkind = 'r') files
+            LEFT JOIN (pg_sequence JOIN pg_class c ON c.oid = seqrelid)
+                   ON seqrelid = to_regclass(pg_get_serial_sequence(?, ?))""";
+
     private final PostgresSession postgres;
     private final Server server;
     private final LocalSettings settings;
@@ -168,10 +188,18 @@ final class PostgresSource extends JdbcSource {
 
     @Override
     public KeySupply keySupply(Table table, Column key) throws SQLException {
-        List<String> storage = session.strings(
-                "SELECT relfilenode FROM pg_class WHERE oid = ?::text::regclass AND relkind = 'r' AND NOT relhassubclass",
-                syntax.quote(table.name()));
-        return storage.isEmpty() ? KeySupply.UNKNOWN : new KeySupply(storage.get(0), null);
+        String name = syntax.quote(table.name());
+        if (!server.isAtLeast(1000)) {
+            return new KeySupply(String.join("", session.strings(TABLE_FILE, name)), "", "", null, server.standby());
+        }
+        return session.list(
+                        KEY_SUPPLY,
+                        row -> new KeySupply(
+                                row.getString(1), row.getString(2), row.getString(3), null, server.standby()),
+                        name,
+                        name,
+                        key.name())
+                .get(0);
     }
 
     @Override

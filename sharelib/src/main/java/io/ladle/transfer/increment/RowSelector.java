@@ -84,10 +84,11 @@ public record RowSelector(
         Selection due = new DueRows(check, increment, zone, now, run).of(extract.selection(), cursor);
         HighWaterMark mark = HighWaterMark.find(due, check, increment, start, run);
         Look look = look(increment, check);
-        Optional<RestartCheck> restart = RestartCheck.of(look);
+        String server = stateLog.position().server();
+        Optional<RestartCheck> restart =
+                RestartCheck.of(look, from, server.isEmpty() || server.equals(stored.server()));
         if (restart.isPresent()) {
-            String server = stateLog.position().server();
-            restart.get().verify(from, increment, server.isEmpty() || server.equals(stored.server()));
+            restart.get().verify(increment);
         }
         noteRowsLeftOut(look, cursor);
 
@@ -109,10 +110,10 @@ public record RowSelector(
                 lookBack.takeNewRows(advance.get());
             }
             hasLearned = lookBack.isWorthRecording()
-                    || restart.filter(table -> table.hasMoved(from.witnesses())).isPresent();
+                    || restart.filter(RestartCheck::hasLearned).isPresent();
             boolean isRecorded = hasLearned || !picker.isEmpty();
             account = lookBack.stage(
-                    isRecorded && restart.isPresent() ? restart.get().witnesses() : from.witnesses());
+                    isRecorded && restart.isPresent() ? restart.get().witnesses(advance) : from.witnesses());
         }
 
         Cursor end = advance.map(move -> move.span().to()).orElse(start);

@@ -44,6 +44,16 @@ class ReleasedStateTest extends LoadFixture {
     }
 
     @Test
+    void keysThatStartOverAreAnErrorOnceARowComesWhereNoneWas() throws IOException {
+        restore("append");
+        database.execute("TRUNCATE t", "INSERT INTO t (id) VALUES (1)");
+        assertThat(load(APPEND).rows()).isZero();
+        database.execute("INSERT INTO t (id) SELECT generate_series(2, 25)");
+
+        assertThat(load(APPEND).failsWith(1)).contains("the key 2", "--full-refresh");
+    }
+
+    @Test
     void theRowsThatItKnewAtItsKeyAndWithoutOneDoNotComeAgain() throws IOException {
         restore("changes");
         database.execute("INSERT INTO t VALUES (5, 0, '2024-01-02'), (6, 0, NULL), (7, 0, '2024-01-03')");
