@@ -71,6 +71,9 @@ class StateToolTest extends ImportFixture {
 
         state("reset").succeeds();
 
+        assertThat(importTable("--incremental", "append", "--state", state).failsWith(1))
+                .contains("would come again");
+        target = target.resolveSibling("empty");
         assertThat(importTable("--incremental", "append", "--state", state).rows())
                 .isEqualTo(5);
     }
