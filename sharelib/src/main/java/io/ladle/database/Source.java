@@ -59,6 +59,11 @@ public interface Source {
     /** Whether this is the server that gave that answer to {@link #server}, or provably a replica or successor of it. */
     boolean holdsDataOf(String server) throws SQLException;
 
+    /** Empty if the server does not tell. Only then does it end the open transaction. */
+    default Optional<LogPosition> logPosition() throws SQLException {
+        return Optional.empty();
+    }
+
     KeySupply keySupply(Table table, Column key) throws SQLException;
 
     /** Whether this connection sees the same rows in each query after {@link #snapshot}, even if others cannot. */

@@ -54,6 +54,8 @@ public enum ErrorCode {
     SERVER_MISMATCH("server-mismatch"),
     MARK_AHEAD("mark-ahead"),
     ROWS_CHANGED("rows-changed"),
+    UNSTEADY_COLUMN("unsteady-column"),
+    ROWS_UNIDENTIFIED("rows-unidentified"),
     STORE_UNSUPPORTED("store-unsupported"),
     RECORD_DAMAGED("record-damaged"),
     RECORD_TOO_NEW("record-too-new");

@@ -22,6 +22,8 @@ final class AccountJson {
         ObjectNode json = parent.putObject("account")
                 .put("runs", account.runs())
                 .put("column", account.column())
+                .put("filter", account.filter())
+                .put("logOffset", account.logOffset())
                 .put("watchedFrom", account.watchedFrom())
                 .put("identity", account.recipe().identity())
                 .put("content", account.recipe().content())
@@ -71,6 +73,8 @@ final class AccountJson {
         return new Account(
                 Json.number(json, "runs"),
                 Json.text(json, "column"),
+                Json.text(json, "filter"),
+                Json.number(json, "logOffset"),
                 Json.textOrNull(json, "watchedFrom"),
                 new Account.Recipe(Json.text(json, "identity"), Json.text(json, "content")),
                 each(json, "buckets", AccountJson::bucket),

@@ -15,6 +15,7 @@ import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
+import java.util.function.LongPredicate;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.util.IndexedSortable;
 import org.apache.hadoop.util.QuickSort;
@@ -121,6 +122,41 @@ public final class PairList implements Serializable {
             end++;
         }
         return end;
+    }
+
+    /** In a sorted list, how many pairs start with this value. */
+    public int count(long first) {
+        int start = lowerBound(first, Long.MIN_VALUE);
+        int last = lowerBound(first, Long.MAX_VALUE);
+        return skip(last, first) - start;
+    }
+
+    /** The pairs whose first value passes a test. */
+    public PairList filter(LongPredicate test) {
+        PairList kept = new PairList();
+        for (int index = 0; index < size; index++) {
+            if (test.test(first(index))) {
+                kept.add(first(index), second(index));
+            }
+        }
+        return kept;
+    }
+
+    /** Of two sorted lists. Each pair of the other takes away one of this. */
+    public PairList minus(PairList other) {
+        PairList left = new PairList();
+        int next = 0;
+        for (int index = 0; index < size; index++) {
+            while (next < other.size && other.compare(next, first(index), second(index)) < 0) {
+                next++;
+            }
+            if (next < other.size && other.compare(next, first(index), second(index)) == 0) {
+                next++;
+            } else {
+                left.add(first(index), second(index));
+            }
+        }
+        return left;
     }
 
     void write(DataOutput out) throws IOException {

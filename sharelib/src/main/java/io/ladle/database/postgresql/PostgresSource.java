@@ -3,6 +3,7 @@ package io.ladle.database.postgresql;
 import io.ladle.database.Catalog;
 import io.ladle.database.Estimate;
 import io.ladle.database.KeySupply;
+import io.ladle.database.LogPosition;
 import io.ladle.database.OpenWriters;
 import io.ladle.database.Selection;
 import io.ladle.database.Snapshot;
@@ -29,6 +30,8 @@ import java.util.regex.Pattern;
 /** Reads with binary COPY, under a snapshot that the planning connection exports and holds. */
 final class PostgresSource extends JdbcSource {
     private static final String ONE_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY; ";
+    private static final String LOG_POSITION =
+            "SELECT CASE WHEN pg_is_in_recovery() THEN %s() ELSE %s() END - '0/0', pg_is_in_recovery()";
     private static final int SNAPSHOT_ATTEMPTS = 5;
     private static final Duration LONGEST_LOCK_WAIT = Duration.ofMinutes(1);
     private static final Pattern PLANNED_SIZE = Pattern.compile(" rows=(\\d{1,18}) width=(\\d+)\\)");
@@ -110,6 +113,21 @@ final class PostgresSource extends JdbcSource {
                 throw new TransientException(
                         "The table " + replaced.get(0) + " was truncated or replaced each time the import started.");
             }
+        }
+    }
+
+    @Override
+    public Optional<LogPosition> logPosition() throws SQLException {
+        String query = server.isAtLeast(1000)
+                ? LOG_POSITION.formatted("pg_last_wal_replay_lsn", "pg_current_wal_insert_lsn")
+                : LOG_POSITION.formatted("pg_last_xlog_replay_location", "pg_current_xlog_insert_location");
+        try {
+            return Optional.of(session.list(query, row -> new LogPosition(row.getLong(1), row.getBoolean(2)))
+                    .get(0));
+        } catch (SQLException refusal) {
+            // Not every server that speaks this protocol has such a log. A lost connection shows again in the rollback.
+            session.connection().rollback();
+            return Optional.empty();
         }
     }
 

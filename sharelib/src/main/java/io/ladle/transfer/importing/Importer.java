@@ -17,6 +17,7 @@ import io.ladle.transfer.destination.LoadPlan;
 import io.ladle.transfer.increment.Increment;
 import io.ladle.transfer.increment.RowSelector;
 import io.ladle.transfer.increment.SelectedRows;
+import io.ladle.transfer.merging.MergingDestination;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -94,7 +95,8 @@ public final class Importer {
 
     private SelectedRows select(@Nullable Delivery repeated) throws IOException, SQLException {
         ZoneId zone = destination.layout().settings().rules().zone();
-        RowSelector selector = new RowSelector(database, extract, request.snapshot(), zone, run);
+        RowSelector selector = new RowSelector(
+                database, extract, request.snapshot(), request.destination() instanceof MergingDestination, zone, run);
         Increment increment = request.increment();
         if (increment == null) {
             return selector.all();

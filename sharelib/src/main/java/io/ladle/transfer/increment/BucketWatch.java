@@ -56,6 +56,7 @@ final class BucketWatch {
 
     /** Takes the rows that have appeared in an account's buckets. */
     void takeLateRows(Account account, Cursor cursor) throws SQLException, IOException {
+        boolean hasNewFilter = !account.filter().equals(look.filter());
         List<Bucket> buckets = account.buckets();
         long rowsFromHere = buckets.stream()
                 .filter(bucket -> bucket.span().hasKeys())
@@ -66,19 +67,25 @@ final class BucketWatch {
             boolean hasKeys = bucket.span().hasKeys();
             boolean isEdge = !hasKeys || bucket.span().to().equals(cursor);
             boolean ends = !isEdge && isOver(bucket);
-            boolean isSmall = (hasKeys ? rowsFromHere : bucket.rows()) <= ROWS_TO_COMPARE;
+            // Once the cursor has moved on, rows that replaced as many others there would pass for updates.
+            boolean cannotWait = isEdge
+                    && hasKeys
+                    && !look.fingerprint().isKeyed()
+                    && !look.fingerprint().changesCount();
+            boolean isAlwaysCompared = cannotWait || (hasKeys ? rowsFromHere : bucket.rows()) <= ROWS_TO_COMPARE;
             boolean isCounted = isEdge || rowsFromHere <= ROWS_TO_COUNT;
             boolean isDue =
                     Duration.between(bucket.compared(), now.time()).abs().compareTo(LONGEST_UNCOMPARED) >= 0;
             rowsFromHere -= hasKeys ? bucket.rows() : 0;
 
-            if (isSmall
+            if (isAlwaysCompared
+                    || hasNewFilter
                     || ends
                     || isDue
                     || hasNewRecipe
                     || (isCounted && look.source().count(look.rows(bucket.span())) != bucket.rows())) {
-                Entry compared = compare(bucket, account.recipe());
-                isWorthRecording |= !isSmall || ends || hasNewRecipe;
+                Entry compared = compare(bucket, account.recipe(), cursor, hasNewFilter);
+                isWorthRecording |= !isAlwaysCompared || ends || hasNewRecipe;
                 if (!ends) {
                     entries.add(compared);
                 }
@@ -86,6 +93,11 @@ final class BucketWatch {
                 entries.add(new Entry(bucket, null));
             }
         }
+    }
+
+    /** Leaves an account's buckets as they are, for a later run to compare. */
+    void keep(Account account) {
+        account.buckets().forEach(bucket -> entries.add(new Entry(bucket, null)));
     }
 
     /** Starts on a span behind the cursor, and takes all its rows but those that a record of version 1 knows. */
@@ -103,8 +115,7 @@ final class BucketWatch {
             late = new PairList();
         } else if (!delivered.isEmpty()) {
             Schema schema = look.importedAnd(look.fingerprint().columns());
-            late = new Comparison(look.fingerprints(span, new Arrivals(schema, Seen.NONE, delivered)), present)
-                    .newOrChanged();
+            late = present.minus(look.fingerprints(span, new Arrivals(schema, Seen.NONE, delivered)));
         }
         picker.takeLateRows(span, late, present);
         isWorthRecording |= !delivered.isEmpty();
@@ -163,14 +174,15 @@ final class BucketWatch {
                                         now.time().minus(Moment.LOOK_BACK)));
     }
 
-    private Entry compare(Bucket bucket, Account.Recipe recorded) throws SQLException, IOException {
+    private Entry compare(Bucket bucket, Account.Recipe recorded, Cursor cursor, boolean hasNewFilter)
+            throws SQLException, IOException {
         Fingerprint fingerprint = look.fingerprint();
-        PairList known = files.read(bucket.file());
+        KnownRows known = KnownRows.read(files.read(bucket.file()));
         PairList present = look.fingerprints(bucket.span());
         Bucket compared =
                 new Bucket(bucket.span(), present.size(), bucket.file(), bucket.begun(), bucket.extended(), now.time());
         if (!recorded.identity().equals(fingerprint.recipe().identity())) {
-            if (present.size() > bucket.rows()) {
+            if (present.size() > bucket.rows() && !hasNewFilter) {
                 throw new FailureException(
                         ErrorCode.STATE_MISMATCH,
                         "Rows of " + look.extract().label()
@@ -181,22 +193,18 @@ final class BucketWatch {
             return new Entry(compared, present);
         }
 
-        Comparison comparison = new Comparison(known, present);
-        PairList unknown = comparison.newOrChanged();
-        boolean hasSameRecipe = recorded.equals(fingerprint.recipe());
-        boolean contentTells = hasSameRecipe && (unknown.isEmpty() || !look.isNoise(comparison));
-        PairList late =
-                unknown.isEmpty() || (contentTells && fingerprint.changesCount()) ? unknown : comparison.added();
-        picker.takeLateRows(bucket.span(), late, present);
-
-        if (hasSameRecipe && fingerprint.content().isEmpty() && bucket.span().hasKeys()) {
-            // A row that has gone may come back, as when it meets a filter again, so it stays on record.
-            return new Entry(compared, late.isEmpty() ? null : PairList.merge(known, late));
+        Comparison comparison = recorded.equals(fingerprint.recipe())
+                ? Comparison.of(look, bucket.span(), cursor, known, present)
+                : Comparison.byCount(known, present);
+        PairList late = comparison.late();
+        if (hasNewFilter && !late.isEmpty()) {
+            late = late.filter(look.openIdentities(bucket.span(), cursor));
         }
-        boolean isSame = unknown.isEmpty() && known.size() == present.size();
-        // Without a primary key, a change that is not on record would look like one of a later run's new rows.
-        isWorthRecording |= !isSame && contentTells && !fingerprint.isKeyed() && !fingerprint.changesCount();
-        return new Entry(compared, isSame ? null : present);
+        picker.takeLateRows(bucket.span(), late, present);
+        KnownRows next = comparison.known();
+        // Without a key, a change that is not on record would look like one of a later run's new rows.
+        isWorthRecording |= next != null && !fingerprint.isKeyed() && !fingerprint.changesCount();
+        return new Entry(compared, next == null ? null : next.stored());
     }
 
     private Entry take(Span span) throws SQLException, IOException {

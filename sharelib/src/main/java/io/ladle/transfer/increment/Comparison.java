@@ -1,126 +1,79 @@
 package io.ladle.transfer.increment;
 
+import io.ladle.row.ErrorCode;
+import io.ladle.row.FailureException;
+import io.ladle.state.Cursor;
 import io.ladle.state.PairList;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
+import io.ladle.state.Span;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The fingerprints of some rows at two times. Both lists are sorted, and so is each result.
+ * A bucket's rows in the database, held against those on record.
  *
- * @param earlier those on record
- * @param present those in the database
+ * @param late the rows that are owed
+ * @param known the record from now on; null if it stays as it is
  */
-record Comparison(PairList earlier, PairList present) {
+record Comparison(PairList late, @Nullable KnownRows known) {
+    /** The bucket of the rows without a key never ends, so it must forget some time. */
+    private static final int MOST_GONE_WITHOUT_KEY = 100_000;
 
-    /** The rows of one identity, as ranges of indexes into both lists. */
-    private record Group(int earlierStart, int earlierEnd, int presentStart, int presentEnd) {
-        int earlierRows() {
-            return earlierEnd - earlierStart;
+    static Comparison of(Look look, Span span, Cursor cursor, KnownRows known, PairList present)
+            throws SQLException, IOException {
+        Fingerprint fingerprint = look.fingerprint();
+        PairList all = known.all();
+        PairList unknown = present.minus(all);
+        PairList absent = all.minus(present);
+        PairList late = unknown;
+        if (!unknown.isEmpty() && !fingerprint.isKeyed() && !fingerprint.changesCount()) {
+            // Behind the cursor, a value that has as many rows as before has had updates.
+            LongPredicate isOpen = look.openIdentities(span, cursor);
+            LongPredicate isOwed = identity -> isOpen.test(identity)
+                    || present.count(identity) != known.standing().count(identity);
+            late = unknown.filter(isOwed);
+            PairList updated = unknown.minus(late);
+            absent = absent.minus(known.standing().minus(present).filter(identity -> updated.count(identity) > 0));
+        } else if (!unknown.isEmpty() && !fingerprint.isKeyed() && !look.merges()) {
+            requireSteady(look, known.standing(), present, unknown);
         }
 
-        int presentRows() {
-            return presentEnd - presentStart;
+        if (fingerprint.changesCount()) {
+            // A change back to an earlier version is a change too, so a version that may have been replaced is
+            // forgotten.
+            boolean forgets = look.merges() || !span.hasKeys();
+            absent = absent.filter(identity -> !forgets && unknown.count(identity) == 0);
+        } else if (!span.hasKeys() && absent.size() > MOST_GONE_WITHOUT_KEY) {
+            absent = new PairList();
         }
+        KnownRows next = fingerprint.content().isEmpty()
+                ? new KnownRows(PairList.merge(present, absent), new PairList())
+                : new KnownRows(present, absent);
+        boolean isSame = next.standing().size() == known.standing().size()
+                && next.gone().size() == known.gone().size()
+                && next.standing().minus(known.standing()).isEmpty();
+        return new Comparison(late, isSame ? null : next);
     }
 
-    private interface Rows {
-        void add(int presentIndex, boolean isOnRecord);
+    /** After a change of the imported columns, only a greater number of rows shows that an identity has new ones. */
+    static Comparison byCount(KnownRows known, PairList present) {
+        return new Comparison(
+                present.filter(
+                        identity -> present.count(identity) > known.standing().count(identity)),
+                new KnownRows(present, new PairList()));
     }
 
-    /** The rows that are not on record with their present content. */
-    PairList newOrChanged() {
-        return unknownIn(group -> true);
-    }
-
-    /**
-     * The rows of identities that have gained rows. Where one of those has changed as well, nothing tells it from the new
-     * ones, so it is among them.
-     */
-    PairList added() {
-        return unknownIn(group -> group.presentRows() > group.earlierRows());
-    }
-
-    /** The rows on record that are still there, as they were. */
-    PairList unchanged() {
-        PairList rows = new PairList();
-        forEachGroup(group -> match(group, (index, isOnRecord) -> copyIf(isOnRecord, index, rows)));
-        return rows;
-    }
-
-    /** The rows on record as they are now: each that has gone makes room for an unknown one of its identity. */
-    PairList unchangedOrUpdated() {
-        PairList rows = new PairList();
-        forEachGroup(group -> {
-            int[] room = {group.earlierRows()};
-            match(group, (index, isOnRecord) -> room[0] -= isOnRecord ? 1 : 0);
-            match(group, (index, isOnRecord) -> copyIf(isOnRecord || room[0]-- > 0, index, rows));
-        });
-        return rows;
-    }
-
-    /** Whether more than so many identities are on both sides and no row is the same, as when a column shows the clock. */
-    boolean differsThroughout(int identities) {
-        int[] shared = {0};
-        forEachGroup(group -> shared[0] += group.earlierRows() > 0 ? 1 : 0);
-        return shared[0] > identities && unchanged().isEmpty();
-    }
-
-    /** The earlier rows, each with any content where they are all the rows of their identity. */
-    PairList earlierByIdentity() {
-        PairList rows = new PairList();
-        forEachGroup(group -> {
-            boolean isWhole = group.earlierRows() == group.presentRows();
-            for (int index = group.earlierStart(); index < group.earlierEnd(); index++) {
-                rows.add(earlier.first(index), isWhole ? Fingerprint.ANY_CONTENT : earlier.second(index));
-            }
-        });
-        return rows;
-    }
-
-    private PairList unknownIn(Predicate<Group> chosen) {
-        PairList rows = new PairList();
-        forEachGroup(group -> {
-            if (chosen.test(group)) {
-                match(group, (index, isOnRecord) -> copyIf(!isOnRecord, index, rows));
-            }
-        });
-        return rows;
-    }
-
-    private void copyIf(boolean wanted, int presentIndex, PairList rows) {
-        if (wanted) {
-            rows.add(present.first(presentIndex), present.second(presentIndex));
-        }
-    }
-
-    /** Goes through the identities that are present. */
-    private void forEachGroup(Consumer<Group> action) {
-        int earlierStart = 0;
-        int start = 0;
-        while (start < present.size()) {
-            long identity = present.first(start);
-            while (earlierStart < earlier.size() && earlier.first(earlierStart) < identity) {
-                earlierStart++;
-            }
-            Group group =
-                    new Group(earlierStart, earlier.skip(earlierStart, identity), start, present.skip(start, identity));
-            action.accept(group);
-            start = group.presentEnd();
-        }
-    }
-
-    /** Each row on record stands for one present row, since a table with no key can hold the same row twice. */
-    private void match(Group group, Rows rows) {
-        int next = group.earlierStart();
-        for (int index = group.presentStart(); index < group.presentEnd(); index++) {
-            while (next < group.earlierEnd() && earlier.second(next) < present.second(index)) {
-                next++;
-            }
-            boolean isOnRecord = next < group.earlierEnd() && earlier.second(next) == present.second(index);
-            if (isOnRecord) {
-                next++;
-            }
-            rows.add(index, isOnRecord);
+    /** Otherwise each run would add the whole look-back to the target again. */
+    private static void requireSteady(Look look, PairList before, PairList present, PairList unknown) {
+        PairList changed = unknown.filter(identity -> before.count(identity) > 0);
+        boolean spansValues = !changed.isEmpty() && changed.count(changed.first(0)) < changed.size();
+        if (spansValues && unknown.size() == present.size() && look.isUnsteady()) {
+            throw new FailureException(
+                    ErrorCode.UNSTEADY_COLUMN,
+                    "Every row of the query differs from the last run, and a column seems to be computed from the clock"
+                            + " or by chance, so nothing tells which rows have changed. Select such a value as a column of"
+                            + " its own, as in \"now() AS loaded\", or pass --merge-key.");
         }
     }
 }

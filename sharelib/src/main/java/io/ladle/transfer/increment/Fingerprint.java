@@ -1,6 +1,5 @@
 package io.ladle.transfer.increment;
 
-import io.ladle.database.Table;
 import io.ladle.row.Column;
 import io.ladle.row.Kind;
 import io.ladle.row.RowBatch;
@@ -16,7 +15,7 @@ import org.apache.commons.codec.digest.MurmurHash3;
 /**
  * Two hashes that stand for a row. States store them, so the recipe never changes.
  *
- * @param identity the check column, after the primary key if there is one
+ * @param identity the check column, after the {@link RowKey} if there is one
  * @param content the imported columns; none where the identity is enough
  * @param isKeyed whether no two rows share an identity
  * @param changesCount whether a row whose content has changed is owed again
@@ -28,16 +27,19 @@ record Fingerprint(List<Column> identity, List<Column> content, boolean isKeyed,
 
     private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
-    static Fingerprint of(Extract extract, CheckColumn check, Increment.Mode mode) {
-        Table table = extract.table();
-        List<String> key = table == null ? List.of() : table.primaryKey();
-        boolean isKeyed = !key.isEmpty() || (check.isUnique() && !check.column().nullable());
+    /** @param key empty if the rows have none */
+    static Fingerprint of(Extract extract, List<Column> key, CheckColumn check, Increment.Mode mode) {
+        boolean isKeyed = !key.isEmpty();
         boolean changesCount = mode == Increment.Mode.LASTMODIFIED;
+        UnsteadyCalls calls = new UnsteadyCalls(extract.selection());
+        List<Column> content = extract.schema().columns().stream()
+                .filter(column -> !calls.fill(column))
+                .toList();
         return new Fingerprint(
-                Stream.concat(key.stream().map(extract.available()::column), Stream.of(check.column()))
+                Stream.concat(key.stream(), Stream.of(check.column()))
                         .distinct()
                         .toList(),
-                isKeyed && !changesCount ? List.of() : extract.schema().columns(),
+                isKeyed && !changesCount ? List.of() : content,
                 isKeyed,
                 changesCount);
     }

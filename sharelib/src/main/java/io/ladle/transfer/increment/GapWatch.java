@@ -116,13 +116,13 @@ final class GapWatch {
         }
     }
 
-    /** The name of the side file from now on. Behind a filter, a gap may hold any number of rows, so old ones go. */
+    /** The name of the side file from now on. */
     String stage(String before, SideFiles files) {
-        boolean isFiltered = !look.rows().conditions().isEmpty();
+
         int surplus = gaps.size() - MOST_GAPS;
         PairList stored = new PairList();
         for (Gap gap : gaps) {
-            if ((surplus > 0 && isOld(gap)) || (isFiltered && gap.since().isPastLookBack(now))) {
+            if (surplus > 0 && isOld(gap)) {
                 surplus--;
                 hasChanged = true;
             } else {

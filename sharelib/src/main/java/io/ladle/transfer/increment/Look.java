@@ -7,23 +7,26 @@ import io.ladle.row.Column;
 import io.ladle.row.RowBatch;
 import io.ladle.row.RowReader;
 import io.ladle.row.Schema;
+import io.ladle.state.Cursor;
 import io.ladle.state.PairList;
 import io.ladle.state.Span;
+import io.ladle.store.Digests;
 import io.ladle.transfer.Extract;
 import io.ladle.transfer.Run;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** The rows of an increment, as the planner's connection sees them in its snapshot. */
-record Look(Extract extract, CheckColumn check, Fingerprint fingerprint, Snapshot snapshot, Run run) {
-    private static final Pattern UNSTEADY = Pattern.compile(
-            "\\b(NOW|CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME(STAMP)?|\\w+_TIMESTAMP|CUR(DATE|TIME)|SYS(DATE|TIMESTAMP)"
-                    + "|SYS(UTC)?DATETIME(OFFSET)?|GET(UTC)?DATE|RAND(OM)?|NEWID|SYS_GUID|\\w*UUID\\w*)\\b",
-            Pattern.CASE_INSENSITIVE);
+/**
+ * The rows of an increment, as the planner's connection sees them in its snapshot.
+ *
+ * @param merges whether a row replaces its earlier version in the target, so that taking it twice does no harm
+ */
+record Look(Extract extract, CheckColumn check, Fingerprint fingerprint, boolean merges, Snapshot snapshot, Run run) {
 
     /** Sees the rows of a query one by one. */
     interface Visitor {
@@ -51,15 +54,32 @@ record Look(Extract extract, CheckColumn check, Fingerprint fingerprint, Snapsho
         return new Schema(columns);
     }
 
-    /** Whether the query's text asks for something that differs each time. */
+    /** Whether the query's text suggests that a row's content differs each time. */
     boolean isUnsteady() {
-        return rows().origin() instanceof Selection.FromQuery query
-                && UNSTEADY.matcher(query.sql()).find();
+        return new UnsteadyCalls(rows()).mayReachOtherColumns();
     }
 
-    /** Whether the differences are due to a column that shows the clock, or the like, and not to changed rows. */
-    boolean isNoise(Comparison comparison) {
-        return !fingerprint.isKeyed() && comparison.differsThroughout(isUnsteady() ? 0 : 2);
+    /** A digest of what decides which rows there are, apart from the table's name. */
+    String filter() {
+        String sql = rows().origin() instanceof Selection.FromQuery query ? query.sql() : "";
+        return Digests.of(
+                Stream.concat(Stream.of(sql), rows().conditions().stream()).toArray(String[]::new));
+    }
+
+    /** Tells the identities of a span that get new rows in the ordinary course: those at the cursor, or with no key. */
+    LongPredicate openIdentities(Span span, Cursor cursor) throws SQLException, IOException {
+        // An integer cursor stands at the successor of the last value.
+        String key = cursor.inclusive()
+                ? KeyRuns.parse(cursor.key())
+                        .filter(next -> check.kind().isInteger())
+                        .map(next -> Long.toString(next - 1))
+                        .orElse(null)
+                : cursor.key();
+        if (!span.hasKeys() || key == null || !span.to().equals(cursor)) {
+            return identity -> !span.hasKeys();
+        }
+        PairList rows = fingerprints(new Span(Cursor.from(key), cursor));
+        return identity -> rows.count(identity) > 0;
     }
 
     /** Sorted. */

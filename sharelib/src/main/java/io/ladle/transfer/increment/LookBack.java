@@ -1,6 +1,8 @@
 package io.ladle.transfer.increment;
 
+import io.ladle.database.LogPosition;
 import io.ladle.database.Selection;
+import io.ladle.row.TransientException;
 import io.ladle.state.Account;
 import io.ladle.state.Cursor;
 import io.ladle.state.Moment;
@@ -35,6 +37,7 @@ final class LookBack {
     private final boolean isNew;
     private final GapWatch gaps;
     private final BucketWatch buckets;
+    private boolean isBehind;
 
     /** @param due the rows whose time has come */
     LookBack(Look look, @Nullable Account stored, Selection due, Instant time, SideFiles files, Picker picker)
@@ -48,6 +51,8 @@ final class LookBack {
                 ? new Account(
                         0,
                         check.column().name(),
+                        look.filter(),
+                        0,
                         watchFrom(due, time),
                         look.fingerprint().recipe(),
                         List.of(),
@@ -63,10 +68,27 @@ final class LookBack {
         buckets = new BucketWatch(look, files, now, picker);
     }
 
-    void takeLateRows(Cursor cursor) throws SQLException, IOException {
+    /** @param log where the server stood before the snapshot; null if it does not tell */
+    void takeLateRows(Cursor cursor, @Nullable LogPosition log) throws SQLException, IOException {
+        isBehind = log != null && log.isReplaying() && log.offset() < before.logOffset();
+        if (isBehind
+                && (hasNewFilter() || !before.recipe().equals(look.fingerprint().recipe()))) {
+            throw new TransientException("The columns or the filter have changed, and this standby is behind what an"
+                    + " earlier run has seen. Try again when it has caught up.");
+        }
+        if (isBehind) {
+            look.run().note("This standby is behind what an earlier run has seen, so late rows wait for a later run.");
+            buckets.keep(before);
+            return;
+        }
         buckets.takeLateRows(before, cursor.line());
-        for (Span scattered : gaps.takeLateRows(picker)) {
-            buckets.adopt(scattered, Seen.NONE);
+        if (hasNewFilter()) {
+            // The rows that only the new filter lets in are not owed, so their gaps close with nothing taken.
+            gaps.takeLateRows(new Picker(look));
+        } else {
+            for (Span scattered : gaps.takeLateRows(picker)) {
+                buckets.adopt(scattered, Seen.NONE);
+            }
         }
         String key = cursor.key();
         if (key != null && !cursor.atKey().isEmpty()) {
@@ -105,18 +127,25 @@ final class LookBack {
     }
 
     boolean isWorthRecording() {
-        return buckets.isWorthRecording();
+        return buckets.isWorthRecording() || hasNewFilter();
     }
 
-    Account stage(@Nullable Witnesses witnesses) {
+    /** @param logOffset where the server stood after the snapshot */
+    Account stage(@Nullable Witnesses witnesses, long logOffset) {
         return new Account(
                 now.run(),
                 before.column(),
+                look.filter(),
+                isBehind ? before.logOffset() : logOffset,
                 before.watchedFrom(),
                 look.fingerprint().recipe(),
                 buckets.stage(),
                 gaps.stage(before.gaps(), files),
                 witnesses);
+    }
+
+    private boolean hasNewFilter() {
+        return !before.filter().equals(look.filter());
     }
 
     /** A range of keys may end in values that no row has yet. */

@@ -135,7 +135,7 @@ final class Picker {
             boolean seesTheSame = isShared || look.source().repeatsReads();
             staysInProcess |= !isShared;
             if (seesTheSame || look.isUnsteady()) {
-                matched = new Comparison(wanted, present).earlierByIdentity();
+                matched = byIdentity(wanted, present);
             }
             if (!seesTheSame || wanted.size() < present.size()) {
                 least = fingerprint.changesCount() ? 1 : wanted.size();
@@ -143,6 +143,17 @@ final class Picker {
         }
         RowFilter filter = new FingerprintFilter(look.importedAnd(fingerprint.columns()), fingerprint, matched, least);
         (isFresh ? fresh : late).add(part(look.rows(span), filter, fingerprint.isKeyed() && isFresh));
+    }
+
+    /** The wanted rows, each with any content where they are all the rows of their identity. */
+    private static PairList byIdentity(PairList wanted, PairList present) {
+        PairList rows = new PairList();
+        for (int index = 0; index < wanted.size(); index++) {
+            long identity = wanted.first(index);
+            boolean isWhole = wanted.count(identity) == present.count(identity);
+            rows.add(identity, isWhole ? Fingerprint.ANY_CONTENT : wanted.second(index));
+        }
+        return rows;
     }
 
     private Selection body(Portion portion) {

@@ -4,20 +4,24 @@ import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.Schema;
 import io.ladle.state.Account;
+import io.ladle.state.Bucket;
 import io.ladle.state.Cursor;
 import io.ladle.state.PairList;
 import io.ladle.state.Picks;
 import io.ladle.state.Portion;
+import io.ladle.state.Position;
 import io.ladle.state.Seen;
 import io.ladle.state.SideFiles;
 import io.ladle.state.Span;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of a portion again, without those that have arrived among them since. */
-record Rerun(Look look, Portion portion) {
+record Rerun(Look look, Portion portion, Position position) {
 
     /** @param files null if there is no state, and so no list of rows */
     Scope scope(@Nullable SideFiles files) throws SQLException, IOException {
@@ -29,7 +33,7 @@ record Rerun(Look look, Portion portion) {
             picks.whole().forEach(picker::takeAll);
             if (files != null) {
                 takeKeys(files.read(picks.keys()), picker);
-                takeListed(picks, files.read(picks.rows()), picker);
+                takeListed(picks, files, picker);
             }
         }
         return picker.scopeOfRerun(portion);
@@ -46,7 +50,8 @@ record Rerun(Look look, Portion portion) {
         picker.takeLateKeys(late, 0);
     }
 
-    private void takeListed(Picks picks, PairList taken, Picker picker) throws SQLException, IOException {
+    private void takeListed(Picks picks, SideFiles files, Picker picker) throws SQLException, IOException {
+        PairList taken = files.read(picks.rows());
         Account.Recipe recipe = look.fingerprint().recipe();
         Account.Recipe recorded = Objects.requireNonNull(portion.account()).recipe();
         if (!taken.isEmpty() && !recorded.identity().equals(recipe.identity())) {
@@ -58,12 +63,56 @@ record Rerun(Look look, Portion portion) {
         }
         for (Span span : picks.listed()) {
             PairList present = look.fingerprints(span);
-            Comparison comparison = new Comparison(taken, present);
-            boolean laterRunsOweChanges =
-                    look.fingerprint().changesCount() && recorded.equals(recipe) && !look.isNoise(comparison);
-            picker.takeLateRows(
-                    span, laterRunsOweChanges ? comparison.unchanged() : comparison.unchangedOrUpdated(), present);
+            PairList others = present.minus(taken);
+            PairList missing = taken.minus(present).filter(identity -> others.count(identity) > 0);
+            PairList updated = new PairList();
+            if (look.fingerprint().isKeyed()) {
+                // A later run owes a changed row, unless it only looks changed because the columns are others.
+                updated = others.filter(identity -> !recorded.equals(recipe) && missing.count(identity) > 0);
+            } else if (!missing.isEmpty()) {
+                updated = updatedWithoutKey(taken, missing, present, recorded.equals(recipe), files);
+            }
+            picker.takeLateRows(span, PairList.merge(present.minus(others), updated), present);
         }
+    }
+
+    /**
+     * The present versions of rows that have no key, where they are sure to be this run's and no other run brings them.
+     *
+     * @param missing the rows taken that are not there as they were, while others of their identity are
+     */
+    private PairList updatedWithoutKey(
+            PairList taken, PairList missing, PairList present, boolean hasSameColumns, SideFiles files)
+            throws SQLException, IOException {
+        PairList stored = new PairList();
+        PairList owed = new PairList();
+        Account account = position.account();
+        for (Bucket bucket : account == null ? List.<Bucket>of() : account.buckets()) {
+            PairList rows = files.read(bucket.file()).filter(identity -> missing.count(identity) > 0);
+            stored = PairList.merge(stored, rows);
+            if (hasSameColumns && !rows.isEmpty()) {
+                LongPredicate isOpen =
+                        look.openIdentities(bucket.span(), position.cursor().line());
+                owed = PairList.merge(
+                        owed, rows.filter(identity -> look.fingerprint().changesCount() || isOpen.test(identity)));
+            }
+        }
+        KnownRows known = KnownRows.read(stored);
+        PairList leftToOthers = owed;
+        PairList own = taken.minus(known.gone());
+        PairList wanted =
+                own.minus(present).filter(identity -> missing.count(identity) > 0 && leftToOthers.count(identity) == 0);
+        PairList candidates = present.minus(known.gone());
+        LongPredicate isShared = identity ->
+                Math.max(known.standing().count(identity), candidates.count(identity)) > own.count(identity);
+        if (!wanted.filter(isShared).isEmpty()) {
+            throw new FailureException(
+                    ErrorCode.ROWS_UNIDENTIFIED,
+                    "Rows of this run have changed since it first ran. They have no key, and share their value of "
+                            + look.check().column().name()
+                            + " with rows of other runs, so they cannot be found again. Reload with --full-refresh.");
+        }
+        return candidates.minus(own).filter(identity -> wanted.count(identity) > 0);
     }
 
     /** In version 1, the cursors knew the rows with their own key and those with none. */

@@ -1,8 +1,10 @@
 package io.ladle.transfer.increment;
 
 import io.ladle.database.Database;
+import io.ladle.database.LogPosition;
 import io.ladle.database.Selection;
 import io.ladle.database.Snapshot;
+import io.ladle.row.Column;
 import io.ladle.row.ErrorCode;
 import io.ladle.row.FailureException;
 import io.ladle.row.TransientException;
@@ -33,9 +35,10 @@ import org.jspecify.annotations.Nullable;
  * Works out which rows a run owes, and takes the snapshot in which it reads them.
  *
  * @param shared a snapshot that the caller holds open; null to take a new one
+ * @param merges whether a row replaces its earlier version in the target
  */
 public record RowSelector(
-        Database database, Extract extract, @Nullable Snapshot shared, ZoneId zone, Run run) {
+        Database database, Extract extract, @Nullable Snapshot shared, boolean merges, ZoneId zone, Run run) {
     /** For an import that follows no key. */
     public SelectedRows all() throws SQLException {
         return new SelectedRows(
@@ -57,7 +60,7 @@ public record RowSelector(
         CheckColumn check = CheckColumn.choose(database, extract, increment);
         Position position = bind(stateLog.position(), stateLog, increment, check);
         Look look = look(increment, check);
-        Scope scope = new Rerun(look, portion).scope(sideFiles(increment, stateLog));
+        Scope scope = new Rerun(look, portion, position).scope(sideFiles(increment, stateLog));
         return new SelectedRows(
                 position, portion, scope, look.snapshot(), check.column().name(), false);
     }
@@ -83,7 +86,11 @@ public record RowSelector(
         Instant now = database.source().now();
         Selection due = new DueRows(check, increment, zone, now, run).of(extract.selection(), cursor);
         HighWaterMark mark = HighWaterMark.find(due, check, increment, start, run);
+        LogPosition log = increment.state() == null
+                ? null
+                : database.source().logPosition().orElse(null);
         Look look = look(increment, check);
+        long logOffset = log == null ? 0 : logOffsetInSnapshot();
         String server = stateLog.position().server();
         Optional<RestartCheck> restart =
                 RestartCheck.of(look, from, server.isEmpty() || server.equals(stored.server()));
@@ -105,7 +112,7 @@ public record RowSelector(
             }
         } else {
             LookBack lookBack = new LookBack(look, from.account(), due, now, files, picker);
-            lookBack.takeLateRows(cursor);
+            lookBack.takeLateRows(cursor, log);
             if (advance.isPresent()) {
                 lookBack.takeNewRows(advance.get());
             }
@@ -113,7 +120,7 @@ public record RowSelector(
                     || restart.filter(RestartCheck::hasLearned).isPresent();
             boolean isRecorded = hasLearned || !picker.isEmpty();
             account = lookBack.stage(
-                    isRecorded && restart.isPresent() ? restart.get().witnesses(advance) : from.witnesses());
+                    isRecorded && restart.isPresent() ? restart.get().witnesses(advance) : from.witnesses(), logOffset);
         }
 
         Cursor end = advance.map(move -> move.span().to()).orElse(start);
@@ -149,7 +156,15 @@ public record RowSelector(
     }
 
     private Look look(Increment increment, CheckColumn check) throws SQLException {
-        return new Look(extract, check, Fingerprint.of(extract, check, increment.mode()), snapshot(), run);
+        List<Column> key = increment.state() == null ? List.of() : RowKey.of(extract, check);
+        return new Look(extract, check, Fingerprint.of(extract, key, check, increment.mode()), merges, snapshot(), run);
+    }
+
+    private long logOffsetInSnapshot() throws SQLException {
+        return database.source()
+                .logPosition()
+                .orElseThrow(() -> new TransientException("The server has stopped telling its position in its log."))
+                .offset();
     }
 
     private @Nullable SideFiles sideFiles(Increment increment, StateLog stateLog) throws IOException {

@@ -13,8 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,12 +32,6 @@ class LateRowsTest extends LoadFixture {
                 chosen,
                 "CREATE TABLE t (id bigint PRIMARY KEY, v int, changed " + chosen.wallClock() + ")",
                 "CREATE INDEX t_changed ON t (changed)");
-    }
-
-    /** Lets MariaDB's clock stand so many hours ahead for the next runs. */
-    private void setClockAhead(long hours) {
-        long seconds = Instant.now().plus(Duration.ofHours(hours)).getEpochSecond();
-        database = database.withUrl(database.url().replaceAll("\\?.*", "") + "?sessionVariables=timestamp=" + seconds);
     }
 
     @ParameterizedTest

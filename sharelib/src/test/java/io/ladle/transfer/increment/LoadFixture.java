@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -67,6 +69,12 @@ abstract class LoadFixture {
                 statement.execute(sql);
             }
         }
+    }
+
+    /** Lets MariaDB's clock stand so many hours ahead for the next runs. */
+    void setClockAhead(long hours) {
+        long seconds = Instant.now().plus(Duration.ofHours(hours)).getEpochSecond();
+        database = database.withUrl(database.url().replaceAll("\\?.*", "") + "?sessionVariables=timestamp=" + seconds);
     }
 
     Cli.Result load(Object... flags) {

@@ -187,7 +187,11 @@ class MarkTest extends LoadFixture {
         createRows(chosen, 9);
         Object[] flags = {"--query", "SELECT id, v FROM t WHERE $CONDITIONS", "-m", 1, APPEND, "--check-column", "id"};
         loadAs(RunIdentity.fresh(), flags).succeeds();
-        for (String change : List.of("UPDATE t SET v = -v", "DELETE FROM t WHERE id = 9", "UPDATE t SET v = v - 9")) {
+        database.execute("UPDATE t SET v = -v");
+        assertThat(loadAs(RunIdentity.fresh(), flags).rows())
+                .as("the row with the last check value")
+                .isEqualTo(1);
+        for (String change : List.of("DELETE FROM t WHERE id = 9", "UPDATE t SET v = v - 9")) {
             database.execute(change);
             assertThat(loadAs(RunIdentity.fresh(), flags).rows()).as(change).isZero();
         }

@@ -51,6 +51,7 @@ class SeededLoadTest extends LoadFixture {
 
     private final List<RunIdentity> runs = new ArrayList<>();
     private final Set<Long> deleted = new HashSet<>();
+    private final Set<Long> lastKeys = new HashSet<>();
     private LocalDateTime clock = LocalDateTime.parse("2024-11-03T01:30:00");
     private long nextBlock = 1;
     private long lateRows;
@@ -116,8 +117,9 @@ class SeededLoadTest extends LoadFixture {
             assertThat(lines(target))
                     .containsExactlyInAnyOrderElementsOf(database.rows("SELECT concat(id, ',', v) FROM t"));
         }
-        assertThat(ids(target)).doesNotHaveDuplicates();
-        assertThat(ids(target))
+        // A query has no key, so a row that is updated while it has the last check value comes again.
+        assertThat(ids(target)).filteredOn(id -> !lastKeys.contains(id)).doesNotHaveDuplicates();
+        assertThat(ids(target).stream().distinct().toList())
                 .filteredOn(id -> !deleted.contains(id))
                 .isNotEmpty()
                 .isEqualTo(idsInTable());
@@ -141,6 +143,9 @@ class SeededLoadTest extends LoadFixture {
         Map<String, String> data = run(identity);
         if (!data.get("output").isEmpty()) {
             runs.add(identity);
+            if (kind == Kind.CHUNKS_OF_A_QUERY && !data.get("endIndex").isEmpty()) {
+                lastKeys.add(Long.valueOf(data.get("endIndex")));
+            }
         }
         lateRows += Long.parseLong(data.get("lateRows"));
         return data;

@@ -1,8 +1,7 @@
-package io.ladle.transfer.increment;
+package io.ladle.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ladle.state.PairList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +12,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.SerializationUtils;
 import org.junit.jupiter.api.Test;
 
-class ComparisonTest {
+class PairListTest {
 
     @Test
     void itAgreesWithPlainLists() {
@@ -24,20 +23,11 @@ class ComparisonTest {
             List<List<Long>> unknown = new ArrayList<>(present);
             List<List<Long>> kept = earlier.stream().filter(unknown::remove).toList();
 
-            Comparison comparison = new Comparison(sorted(earlier), sorted(present));
+            PairList left = sorted(present).minus(sorted(earlier));
 
-            assertThat(listed(comparison.newOrChanged())).isEqualTo(listed(sorted(unknown)));
-            assertThat(listed(comparison.unchanged())).isEqualTo(listed(sorted(kept)));
-            assertThat(listed(comparison.added()))
-                    .containsExactlyInAnyOrderElementsOf(unknown.stream()
-                            .filter(pair -> rows(present, pair) > rows(earlier, pair))
-                            .toList());
-            assertThat(listed(PairList.merge(comparison.unchanged(), comparison.newOrChanged())))
-                    .isEqualTo(listed(sorted(present)));
-            List<List<Long>> again = listed(comparison.unchangedOrUpdated());
-            assertThat(again).containsAll(kept);
-            assertThat(present)
-                    .allMatch(pair -> rows(again, pair) == Math.min(rows(earlier, pair), rows(present, pair)));
+            assertThat(listed(left)).isEqualTo(listed(sorted(unknown)));
+            assertThat(listed(PairList.merge(sorted(kept), left))).isEqualTo(listed(sorted(present)));
+            assertThat(earlier).allMatch(pair -> sorted(present).count(pair.get(0)) == rows(present, pair));
         }
     }
 
