@@ -1,6 +1,6 @@
 package io.ladle.transfer.importing;
 
-import io.ladle.testing.CopyingFileSystem;
+import io.ladle.testing.Cli;
 import io.ladle.testing.CrashingFileSystem;
 import java.io.IOException;
 import java.net.URI;
@@ -38,8 +38,11 @@ class CrashTest extends CrashSuite {
     @Override
     FileSystem fileSystem() throws IOException {
         Configuration conf = new Configuration();
-        conf.setClass("fs.crashing.impl", CrashingFileSystem.class, FileSystem.class);
-        conf.setClass("fs.copying.impl", CopyingFileSystem.class, FileSystem.class);
+        // Hadoop caches the file system with these settings, and Ladle then gets the same one.
+        for (String setting : Cli.words(settings())) {
+            String[] pair = setting.substring("-D".length()).split("=", 2);
+            conf.set(pair[0], pair[1]);
+        }
         return FileSystem.get(URI.create(uri("target")), conf);
     }
 }

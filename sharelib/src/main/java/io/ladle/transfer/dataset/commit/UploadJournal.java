@@ -113,6 +113,7 @@ record UploadJournal(List<Addition> additions, List<String> removals, List<Strin
             }
         });
         if (!lost.isEmpty() && !workspace.hasTurn()) {
+            restoreMarkersTakenTooLate(volume, target);
             return true;
         }
         lost.forEach(addition -> LOG.warn("{} was committed to {}, and is lost", addition.path(), target));
@@ -120,6 +121,7 @@ record UploadJournal(List<Addition> additions, List<String> removals, List<Strin
         if (replacesRows()) {
             Optional<Boolean> goesOn = workspace.agreeToGoOn(lost.isEmpty());
             if (goesOn.isEmpty()) {
+                restoreMarkersTakenTooLate(volume, target);
                 return true;
             }
             if (!goesOn.get()) {
@@ -155,6 +157,16 @@ record UploadJournal(List<Addition> additions, List<String> removals, List<Strin
 
     private void undo(Volume volume, Path target) throws IOException {
         forEach(additions, addition -> volume.delete(Volume.child(target, addition.path())));
+        restoreMarkers(volume, target);
+    }
+
+    /** Someone else has carried this journal out, so the markers that this run has just deleted were a later commit's. */
+    private void restoreMarkersTakenTooLate(Volume volume, Path target) throws IOException {
+        PendingCommits.finish(volume, target, OnLostUpload.STOP);
+        restoreMarkers(volume, target);
+    }
+
+    private void restoreMarkers(Volume volume, Path target) throws IOException {
         for (String directory : completed) {
             Path place = Volume.child(target, directory);
             if (Dataset.listWithoutManifest(volume, place).entries().isEmpty()) {
