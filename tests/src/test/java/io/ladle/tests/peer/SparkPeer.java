@@ -125,8 +125,11 @@ public final class SparkPeer {
                         "sun.util.calendar")
                 .forEach(name -> words.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         words.addAll(jvmOptions);
-        words.addAll(List.of("-cp", classPath(libraries), "RunSql"));
-        words.addAll(statements);
+        // In an ASCII locale, this JVM would turn an argument's other letters into question marks.
+        List<String> arguments = new ArrayList<>(List.of("RunSql"));
+        statements.forEach(statement -> arguments.add(
+                '"' + statement.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"'));
+        words.addAll(List.of("-cp", classPath(libraries), "@" + Files.write(work.resolve("arguments"), arguments)));
         ProcessBuilder process = new ProcessBuilder(words).directory(work.toFile());
         process.environment().keySet().removeIf(name -> name.matches("(HIVE|HCAT|HADOOP|SPARK)_.*"));
         process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");

@@ -152,7 +152,8 @@ class SqoopDifferentialTest {
     }
 
     private static void run(Tool tool, String verb, TestDatabase database, List<String> flags) throws IOException {
-        List<String> all = join(join(database.readOnly().flags(), List.of("-m", "1")), flags);
+        TestDatabase role = verb.equals("export") ? database : database.readOnly();
+        List<String> all = join(join(role.flags(), List.of("-m", "1")), flags);
         ProcessBuilder builder = tool == Tool.SQOOP
                 ? new SqoopPeer(directory, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
                         .process(
