@@ -49,12 +49,11 @@ class KillTest {
                 """
                 CREATE FUNCTION gate(id int) RETURNS int STABLE LANGUAGE plpgsql AS $$
                 BEGIN
-                  IF id = 10 THEN PERFORM pg_advisory_xact_lock_shared(1); END IF;
+                  IF id = 10 THEN PERFORM pg_advisory_lock_shared(1); PERFORM pg_advisory_unlock_shared(1); END IF;
                   RETURN id;
                 END $$""",
                 "CREATE VIEW gated AS SELECT id, gate(id) FROM t");
         gate = scene.database.connect();
-        gate.createStatement().execute("SELECT pg_advisory_lock(1)");
     }
 
     @AfterEach
@@ -80,11 +79,10 @@ class KillTest {
         Workflow job = startAndHold(NEXT_CHUNK);
         containers.newest(Containers.Kind.LAUNCHER).kill();
 
-        SOON.until(() -> statuses(job).size() == 2);
-        assertThat(statuses(job).get(0)).isEqualTo(FinalApplicationStatus.KILLED);
-
+        SOON.untilAsserted(() -> assertThat(statuses(job).get(0)).isEqualTo(FinalApplicationStatus.KILLED));
         openTheGate();
         job.awaitSuccess();
+        assertThat(statuses(job)).hasSize(2);
         assertFirstChunkArrivedOnce(job);
     }
 
@@ -104,6 +102,10 @@ class KillTest {
 
     private Workflow startAndHold(String action) throws Exception {
         Workflow job = scene.runAction(action + containers.javaHome());
+        // The launcher reads a view's rows too, for its account of them. A map task takes seconds to start.
+        SOON.pollInterval(Duration.ofMillis(100))
+                .until(() -> job.info().getEndTime() != null || !statuses(job).isEmpty());
+        gate.createStatement().execute("SELECT pg_advisory_lock(1)");
         SOON.until(() -> job.info().getEndTime() != null
                 || (!statuses(job).isEmpty()
                         && scene.database.count(Scene.SESSIONS + " AND wait_event = 'advisory'") > 0));
